@@ -1,0 +1,26 @@
+/* Memory whose size depends on the data. Unlike g_malloc these calls return NULL when it runs out. */
+#pragma once
+
+#include "base/text.h"
+
+/* Every block has TN_PADDING spare bytes after it, and large ones lie in huge pages. */
+void *tn_alloc (gsize count, gsize size);
+void *tn_alloc0 (gsize count, gsize size);
+/* For the many middle-sized blocks of a table that stays in memory: they share huge pages. */
+void *tn_alloc_kept (gsize count, gsize size);
+/* On failure the block is left as it was. */
+void *tn_realloc (void *block, gsize count, gsize size);
+void tn_free (void *block);
+
+#define tn_new(type, count) ((type *) tn_alloc (count, sizeof (type)))
+#define tn_new0(type, count) ((type *) tn_alloc0 (count, sizeof (type)))
+
+static inline void
+tn_free_at (void *variable)
+{
+  tn_free (*(void **) variable);
+}
+#define tn_autofree __attribute__ ((cleanup (tn_free_at)))
+
+/* Bytes that this process could still take, within the machine's, its cgroup's and its own limits. */
+guint64 tn_memory_available (void);

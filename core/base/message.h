@@ -1,0 +1,58 @@
+/* Notes, warnings and errors, in the same words for the command line and the window. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum { TN_NOTE, TN_WARNING, TN_ERROR } TnSeverity;
+
+/* A change of settings that would settle a message; the window makes a button of it. */
+typedef struct {
+  char *label; /* "Ignore Case" */
+  char *node;  /* the node to change */
+  char *patch; /* a JSON merge patch (RFC 7396) for that node's settings */
+} TnFix;
+
+typedef struct {
+  TnSeverity severity;
+  gboolean invalid; /* an error that holds whatever the data: exit status 2, not 1 */
+  char *node;       /* NULL where it is about the whole pipeline */
+  char *setting;    /* the top-level setting at fault, or NULL */
+  char *text;       /* what happened, where, and what to do */
+  GPtrArray *fixes; /* of TnFix */
+} TnMessage;
+
+TnMessage *tn_message_new (TnSeverity severity, const char *setting, const char *format, ...)
+  G_GNUC_PRINTF (3, 4);
+TnMessage *tn_message_copy (const TnMessage *message);
+void tn_message_free (TnMessage *message);
+/* The fix applies to the message's own node. */
+void tn_message_add_fix (TnMessage *message, const char *label, const char *patch);
+/* Sets the node of the message and of its fixes, where they have none yet. */
+void tn_message_claim (TnMessage *message, const char *node);
+const char *tn_severity_name (TnSeverity severity);
+
+/* Messages in the order they were said. A log belongs to one thread at a time; zeroed, it is empty. */
+typedef struct {
+  TnMessage **messages;
+  guint n_messages;
+} TnLog;
+
+void tn_log_clear (TnLog *log);
+/* Takes the message and returns it. */
+TnMessage *tn_log_add (TnLog *log, TnMessage *message);
+/* Leaves `from` empty. */
+void tn_log_move (TnLog *log, TnLog *from);
+void tn_log_copy (TnLog *log, const TnLog *from);
+/* The first message of that severity, or NULL. */
+TnMessage *tn_log_find (const TnLog *log, TnSeverity severity);
+
+#define tn_log_note(log, setting, ...) tn_log_add (log, tn_message_new (TN_NOTE, setting, __VA_ARGS__))
+#define tn_log_warn(log, setting, ...) tn_log_add (log, tn_message_new (TN_WARNING, setting, __VA_ARGS__))
+#define tn_log_error(log, setting, ...) tn_log_add (log, tn_message_new (TN_ERROR, setting, __VA_ARGS__))
+
+/* Both add an error and return FALSE: `fail` blames the data or a file, `refuse` the pipeline. */
+gboolean tn_log_fail (TnLog *log, const char *setting, const char *format, ...) G_GNUC_PRINTF (3, 4);
+gboolean tn_log_refuse (TnLog *log, const char *setting, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnMessage, tn_message_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnLog, tn_log_clear)

@@ -1,0 +1,115 @@
+/* What a block sees of the executor: a job is one node in one run, and a step is its work on one chunk. */
+#pragma once
+
+#include "table/table.h"
+
+#define TN_MAX_OUTPUTS 4
+
+typedef struct TnOutputs TnOutputs; /* io/outputs.h */
+
+/* One wire into the node, in the order of the ports. */
+typedef struct {
+  const char *node;  /* the id at its other end */
+  const char *label; /* for messages: "the left table" */
+  TnSchema *schema;
+  TnChunk *whole; /* from `prepare` on, all the rows of a port that is TN_FLOW_WHOLE or TN_FLOW_BOTH */
+  guint8 *relied; /* for each column, whether the job's work depends on its type */
+} TnInput;
+
+/* An output column that holds an input column's cells. */
+typedef struct {
+  guint port, column;
+  guint input, input_column;
+} TnLineage;
+
+typedef struct {
+  TnSchema *schema; /* starts without columns */
+  gboolean wanted;  /* rows for a port that nobody wants need not be made */
+  TnTable *table;   /* a block that has the port's rows ready by `finish` may hand them over here */
+} TnOutput;
+
+typedef struct TnJob TnJob;
+
+typedef struct {
+  gboolean (*type_matters) (const TnJob *job, guint column);
+  void (*progress) (const TnJob *job, guint64 bytes_read, guint64 bytes_to_read);
+} TnJobHooks;
+
+struct TnJob {
+  const char *id;
+  TnLog log; /* not for `step` and `generate`, which have their own */
+  TnWorkers *workers;
+  TnInput *inputs;
+  guint n_inputs;
+  TnOutput outputs[TN_MAX_OUTPUTS];
+
+  TnOutputs *files; /* where a run writes; NULL in a preview or a check, which write nothing */
+  const char *const *targets; /* the paths that this pipeline writes, NULL-terminated */
+  gboolean keeps_rows;        /* the outputs stay in memory */
+
+  /* A large file is streamed on types guessed from its start. If a later value changes one that mattered,
+   * the run starts again, and `memo` is how a node tells its next self what it has learned. */
+  gboolean may_guess;
+  GObject *memo;
+
+  /* Set by the block. */
+  gboolean traced;         /* plan: `relied` and the lineage are complete; otherwise every type matters */
+  gboolean columns_follow; /* plan: the outputs' columns depend on the data, and `prepare` adds them */
+  gboolean guessed;        /* plan: the types are a guess, which `generate` checks even after a failure */
+  guint32 rows_per_step;   /* prepare: smaller steps, where a row is costly or becomes many */
+  gsize n_tasks;           /* finish: how often to call `generate`, or G_MAXSIZE until one says `last` */
+  gboolean again;          /* finish, conclude: this run is void; start again */
+  GBytes *details;         /* JSON for the window, such as what was detected in a file */
+
+  GArray *lineage;
+  const TnJobHooks *hooks;
+};
+
+/* Finds the column that a setting names, as tn_schema_bind does. */
+gboolean tn_job_bind (TnJob *job, guint input, const char *name, const char *setting, guint *column);
+/* The same for a column that is compared, sorted or measured: see tn_job_rely_on. */
+gboolean tn_job_bind_typed (TnJob *job, guint input, const char *name, const char *setting, guint *column);
+/* Says that the work depends on this column's type, and repeats its doubt as a warning. */
+const TnColumn *tn_job_rely_on (TnJob *job, guint input, guint column, const char *setting);
+
+/* Adds an output column with an input column's cells, under `name` or, if that is NULL, its own. */
+TnColumn *tn_job_carry (TnJob *job, guint port, guint input, guint column, const char *name);
+void tn_job_carry_all (TnJob *job, guint port, guint input);
+/* Says that an output column holds this input column's cells as well. */
+void tn_job_trace (TnJob *job, TnLineage lineage);
+
+/* Each block's file that defers completes this type for itself. */
+typedef struct TnParcel TnParcel;
+
+typedef struct TnStep TnStep;
+
+typedef struct {
+  gboolean (*emit) (TnStep *step, guint port, TnChunk *chunk);
+  gboolean (*defer) (TnStep *step, TnParcel *parcel, gsize bytes);
+} TnStepHooks;
+
+struct TnStep {
+  const TnJob *job;
+  TnLog *log; /* reaches the job's log in the rows' order, up to the first error */
+  TnWorker *worker;
+  guint input;       /* step: the wire that the chunk came from */
+  guint64 first_row; /* step, on a numbered port: how many rows came before the chunk */
+  guint64 place;     /* step: place + row rises with the rows' order, with gaps; needs no waiting */
+  gboolean last;     /* generate sets it: there is no task after this one */
+  gboolean muted;    /* generate: the run has failed, and only the guess is being checked */
+  const TnStepHooks *hooks;
+};
+
+/* Sends rows on, and takes the chunk. NULL, from a call that ran out of memory, fails. */
+static inline gboolean
+tn_step_emit (TnStep *step, guint port, TnChunk *chunk)
+{
+  return chunk != NULL && step->hooks->emit (step, port, chunk);
+}
+
+/* Hands a parcel of about that size to `gather`, and after it to `free_parcel`. */
+static inline gboolean
+tn_step_defer (TnStep *step, TnParcel *parcel, gsize bytes)
+{
+  return step->hooks->defer (step, parcel, bytes);
+}

@@ -1,0 +1,31 @@
+/* Gives each distinct key an id. Any number of workers may add at once, or find at once.
+ * Ids depend on timing and a few stay unused, so no output may depend on their order: use the first rows. */
+#pragma once
+
+#include "base/workers.h"
+#include "compute/keys.h"
+
+#define TN_NO_ID G_MAXUINT32
+
+typedef struct TnDictionary TnDictionary;
+
+/* `expected` keys fit without growing. NULL when memory runs out. */
+TnDictionary *tn_dictionary_new (guint32 expected, const TnWorkers *workers);
+void tn_dictionary_free (TnDictionary *dictionary);
+
+/* Adds the keys of at most TN_BATCH rows, which are numbered from `first_row` in any way that keeps their
+ * order. Blank keys get TN_NO_ID. FALSE when memory runs out. */
+gboolean tn_dictionary_add (TnDictionary *dictionary, const TnKey *keys, guint32 count, guint64 first_row,
+                            const TnWorker *worker, guint32 *ids);
+
+/* The rest wait until adding is over. */
+
+/* At most TN_BATCH keys; absent ones get TN_NO_ID. */
+void tn_dictionary_find (const TnDictionary *dictionary, const TnKey *keys, guint32 count, guint32 *ids);
+guint32 tn_dictionary_n_keys (const TnDictionary *dictionary);
+/* Every id is below this. */
+guint32 tn_dictionary_n_ids (const TnDictionary *dictionary);
+/* The least row that had this id's key, or G_MAXUINT64 for an unused id. */
+guint64 tn_dictionary_first_row (const TnDictionary *dictionary, guint32 id);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnDictionary, tn_dictionary_free)

@@ -1,0 +1,33 @@
+/* The rows of a whole table, by key. */
+#pragma once
+
+#include "compute/dictionary.h"
+
+typedef struct {
+  TnDictionary *dictionary; /* a group's number is its key's id */
+  guint32 n_rows;
+  guint32 n_groups; /* unused ids count, as empty groups */
+  guint32 n_keyed;  /* rows whose key is not blank */
+  guint32 *ids;     /* of each row, or TN_NO_ID */
+
+  /* After tn_groups_list: group g is rows[starts[g]] to rows[starts[g + 1] - 1], in the table's order. */
+  guint32 *starts;
+  guint32 *rows;
+} TnGroups;
+
+/* These give NULL or FALSE when memory runs out or the run is cancelled. */
+TnGroups *tn_groups_new (const TnKeyRule *rule, const TnChunk *chunk, TnWorkers *workers);
+gboolean tn_groups_list (TnGroups *groups, TnWorkers *workers);
+void tn_groups_free (TnGroups *groups);
+
+static inline gboolean
+tn_groups_are_unique (const TnGroups *groups)
+{
+  return tn_dictionary_n_keys (groups->dictionary) == groups->n_keyed;
+}
+
+/* The group that each row of another chunk would fall in, or TN_NO_ID. */
+void tn_groups_find (const TnGroups *groups, const TnKeyRule *rule, const TnChunk *chunk, TnArena *arena,
+                     guint32 *ids);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnGroups, tn_groups_free)

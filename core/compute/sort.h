@@ -1,0 +1,10 @@
+/* Stable sorting of words, each with a row. FALSE when memory runs out or the run is cancelled. */
+#pragma once
+
+#include "base/workers.h"
+
+gboolean tn_sort_words (guint64 *words, guint32 *rows, guint32 count, TnWorkers *workers);
+
+/* Sorts each span from starts[i] to starts[i + 1] on its own. */
+gboolean tn_sort_spans (guint64 *words, guint32 *rows, const guint32 *starts, guint32 n_spans,
+                        TnWorkers *workers);

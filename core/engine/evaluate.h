@@ -1,0 +1,44 @@
+/* Previews: the same executor, with every row of every output kept. It never writes a file. */
+#pragma once
+
+#include "pipeline/pipeline.h"
+
+typedef enum {
+  TN_NODE_DONE,
+  TN_NODE_INCOMPLETE, /* its settings or wires are unfinished or wrong, whatever the data */
+  TN_NODE_WAITING,    /* a node before it has no result */
+  TN_NODE_FAILED,
+} TnNodeStatus;
+
+/* What one node gave. Immutable and reference-counted. */
+typedef struct {
+  TnNodeStatus status;
+  TnLog log;
+  TnTable *tables[TN_MAX_OUTPUTS]; /* when done; a node without outputs has its input first */
+  GBytes *details;                 /* TnJob.details */
+  double seconds;
+} TnOutcome;
+
+TnOutcome *tn_outcome_ref (TnOutcome *outcome);
+void tn_outcome_unref (TnOutcome *outcome);
+
+/* Outcomes by resolved settings, inputs, and each file's identity, size and time. Past the cap, those used
+ * longest ago are dropped. One evaluation uses it at a time. */
+typedef struct TnCache TnCache;
+
+TnCache *tn_cache_new (guint64 cap_bytes);
+void tn_cache_free (TnCache *cache);
+
+/* Called on the evaluating thread. `started` is left out for a node that comes from the cache. */
+typedef struct {
+  void (*started) (const TnNode *node, gpointer context);
+  void (*finished) (const TnNode *node, TnOutcome *outcome, gpointer context);
+  gpointer context;
+} TnObserver;
+
+/* Evaluates every node, beginning with what `first` (an id, or NULL) needs. Blocks; FALSE if cancelled. */
+gboolean tn_evaluate (TnPipeline *pipeline, const char *first, TnCache *cache, const TnObserver *observer,
+                      GCancellable *cancellable);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnOutcome, tn_outcome_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnCache, tn_cache_free)

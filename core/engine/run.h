@@ -1,0 +1,25 @@
+/* Headless runs: rows stream from the inputs to the outputs and are dropped. Each call blocks, and returns
+ * FALSE with an error in the log. */
+#pragma once
+
+#include "pipeline/pipeline.h"
+
+typedef struct {
+  guint threads;   /* 0 is one for each core */
+  gboolean strict; /* a warning fails the run */
+  GCancellable *cancellable;
+  /* Called from any of the run's threads, one call at a time. */
+  void (*progress) (guint64 bytes_read, guint64 bytes_to_read, gpointer context);
+  gpointer context;
+} TnRunOptions;
+
+/* Runs every node that writes. */
+gboolean tn_run (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log);
+
+/* Evaluates one port, writes no file, and feeds its rows to `sink`: a block with one streamed input, no
+ * outputs and no settings of its own. Sinks print with tn_outputs_open (job->files, "-", …). */
+gboolean tn_run_into (TnPipeline *pipeline, const char *node, const char *port, const TnBlock *sink,
+                      const TnRunOptions *options, TnLog *log);
+
+/* Reports every problem that settings and the inputs' columns show, without running a block. */
+gboolean tn_check (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log);

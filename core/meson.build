@@ -1,0 +1,30 @@
+core_include = include_directories('.')
+core_sources = []
+core_libraries = []
+core_dependencies = [
+  dependency('gio-2.0', version: '>= 2.74'),
+  dependency('json-c', version: '>= 0.16'),
+  dependency('libutf8proc'),
+  dependency('libxxhash'),
+  dependency('threads'),
+  cc.find_library('csv'),
+  cc.find_library('double-conversion'),
+  cc.find_library('m'),
+]
+
+# Each folder may include those before it, and no other.
+foreach folder : ['base', 'table', 'compute', 'fuzzy', 'view', 'expr', 'io', 'formats', 'settings', 'match',
+                  'blocks', 'pipeline', 'engine']
+  subdir(folder)
+endforeach
+
+libtenon = static_library('tenon', core_sources,
+  include_directories: core_include,
+  dependencies: core_dependencies,
+  link_with: core_libraries,
+)
+libtenon_dep = declare_dependency(
+  link_with: libtenon,
+  include_directories: core_include,
+  dependencies: core_dependencies,
+)

@@ -1,0 +1,54 @@
+/* Some rows of a table, as a view: each column is stored cells plus row indexes, one hop deep, so nothing
+ * is copied until it is shown or written. Reference-counted, and immutable once shared.
+ * Calls that return a chunk or a boolean give NULL or FALSE when memory runs out. */
+#pragma once
+
+#include "table/cells.h"
+
+/* In a list of rows: no partner, so blanks. */
+#define TN_NO_ROW G_MAXUINT32
+
+/* Rows to read at once, so that a batch's texts and keys stay in the first-level cache. */
+#define TN_BATCH 512U
+/* A good size for a chunk that a block makes. */
+#define TN_CHUNK_ROWS 8192U
+
+typedef struct TnChunk TnChunk;
+
+/* Without columns. */
+TnChunk *tn_chunk_new (guint32 n_rows);
+TnChunk *tn_chunk_new_from_cells (TnCells *cells);
+TnChunk *tn_chunk_ref (TnChunk *chunk);
+void tn_chunk_unref (TnChunk *chunk);
+
+guint32 tn_chunk_n_rows (const TnChunk *chunk);
+guint tn_chunk_n_columns (const TnChunk *chunk);
+
+/* These add columns to a new chunk, from a source with as many rows. */
+void tn_chunk_add_column (TnChunk *chunk, const TnChunk *from, guint column);
+void tn_chunk_add_columns (TnChunk *chunk, const TnChunk *from);
+void tn_chunk_add_cells (TnChunk *chunk, TnCells *cells);
+void tn_chunk_add_blank (TnChunk *chunk);
+gboolean tn_chunk_add_constant (TnChunk *chunk, TnText value);
+/* Finishes the builder and adds its columns. */
+gboolean tn_chunk_add_built (TnChunk *chunk, TnCellsBuilder *builder);
+
+/* Those rows, in that order; they may repeat or be TN_NO_ROW. */
+TnChunk *tn_chunk_take (const TnChunk *chunk, const guint32 *rows, guint32 n_rows);
+TnChunk *tn_chunk_slice (const TnChunk *chunk, guint32 first, guint32 n_rows);
+/* A copy of the cells, which pins nothing else. */
+TnCells *tn_chunk_copy_cells (const TnChunk *chunk);
+
+/* Texts are padded, and last as long as the chunk. */
+TnText tn_chunk_cell (const TnChunk *chunk, guint column, guint32 row);
+void tn_chunk_read (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnText *texts);
+
+/* Whether a cell of the column may need quotes in CSV. */
+gboolean tn_chunk_is_special (const TnChunk *chunk, guint column);
+/* How many columns from this one on lie side by side, with none special: at least 1. */
+guint tn_chunk_run_width (const TnChunk *chunk, guint column);
+/* Reads such a run as one text for each row, with commas between its cells. */
+void tn_chunk_read_run (const TnChunk *chunk, guint column, guint width, guint32 first, guint32 count,
+                        TnText *texts);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnChunk, tn_chunk_unref)

@@ -1,0 +1,45 @@
+/* The names and types of a table's columns. Immutable once shared. */
+#pragma once
+
+#include "base/message.h"
+#include "table/type.h"
+
+/* What the node that made this table did with the column; the preview marks it. */
+typedef enum { TN_ROLE_CARRIED, TN_ROLE_KEY, TN_ROLE_ADDED } TnRole;
+
+typedef struct {
+  char *name;
+  TnType type;
+  TnRole role;
+  /* Why a column that looks like numbers or dates is text, or NULL. A block that compares, sorts or
+   * measures the column repeats it. */
+  TnMessage *doubt;
+} TnColumn;
+
+typedef struct {
+  TnColumn *columns;
+  guint n_columns;
+  GHashTable *places;
+} TnSchema;
+
+TnSchema *tn_schema_new (void);
+TnSchema *tn_schema_ref (TnSchema *schema);
+void tn_schema_unref (TnSchema *schema);
+
+/* Adds a column whose name is not taken. The pointer lasts until the next one is added. */
+TnColumn *tn_schema_add (TnSchema *schema, const char *name, TnType type);
+/* The same with the type and doubt of `from`. */
+TnColumn *tn_schema_add_like (TnSchema *schema, const char *name, const TnColumn *from);
+/* `name`, or the first of `name_2`, `name_3`, … that is not taken. */
+char *tn_schema_free_name (const TnSchema *schema, const char *name);
+
+#define TN_NO_COLUMN G_MAXUINT
+guint tn_schema_find_exact (const TnSchema *schema, const char *name);
+/* That name, or else the one column that differs only in letter case or outer spaces. */
+guint tn_schema_find (const TnSchema *schema, const char *name);
+/* tn_schema_find for a setting: notes an inexact name, and for a missing one fails with the columns and the
+ * nearest name. `table` is for the message: "the left table". */
+gboolean tn_schema_bind (const TnSchema *schema, const char *name, const char *table, const char *setting,
+                         TnLog *log, guint *column);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnSchema, tn_schema_unref)

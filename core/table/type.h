@@ -1,0 +1,58 @@
+/* What a column's text means. Every cell is stored as text in plain spelling; the type says how to read it. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  TN_ANY, /* no value, or only markers such as NA: fits every type, and is blank beside all but text */
+  TN_INTEGER,
+  TN_DECIMAL,
+  TN_FLOAT,
+  TN_BOOLEAN,
+  TN_DATE,
+  TN_TIME,
+  TN_TIMESTAMP,
+  TN_TEXT,
+} TnKind;
+
+#define TN_READ_DIGITS 18
+#define TN_MAX_DIGITS 38
+#define TN_MICROSECONDS 6
+#define TN_NANOSECONDS 9
+
+typedef struct {
+  TnKind kind;
+  guint8 scale;      /* decimal: the most digits after the point; time, timestamp: TN_MICRO- or NANOSECONDS */
+  guint8 digits;     /* integer, decimal: no value has more, counted at `scale` */
+  guint8 instant;    /* timestamp: with Z or an offset, not a wall-clock time */
+  guint8 ragged;     /* number: one value may be spelled in two ways, as 1.1 and 1.10 */
+  guint8 long_whole; /* integer, decimal: a whole number in it would lose digits as a float */
+} TnType;
+
+/* The usual type of that kind: 64-bit integers, wall-clock timestamps in nanoseconds. */
+TnType tn_type_of (TnKind kind);
+TnType tn_type_decimal (guint scale, guint digits);
+gboolean tn_type_equal (TnType a, TnType b);
+
+const char *tn_kind_name (TnKind kind);
+/* For messages: "an integer", "text", "an instant", "a wall-clock timestamp". */
+const char *tn_type_describe (TnType type);
+
+static inline gboolean
+tn_kind_is_number (TnKind kind)
+{
+  return kind == TN_INTEGER || kind == TN_DECIMAL || kind == TN_FLOAT;
+}
+
+static inline gboolean
+tn_kind_is_temporal (TnKind kind)
+{
+  return kind == TN_DATE || kind == TN_TIME || kind == TN_TIMESTAMP;
+}
+
+/* The type of one column that holds the values of both. */
+TnType tn_type_widen (TnType a, TnType b);
+
+/* The type to read both as in order to compare them; FALSE where their values can never be equal.
+ * Numbers that share no scale come out as TN_FLOAT, which keys compare by exact value. */
+gboolean tn_type_common (TnType a, TnType b, TnType *common);

@@ -1,0 +1,31 @@
+project('tenon', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu17', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'app.tenon.Tenon'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DTN_VERSION="@0@"'.format(meson.project_version()),
+  '-DTN_APP_ID="@0@"'.format(app_id),
+  '-DGETTEXT_PACKAGE="tenon"',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wvla',
+  language: 'c',
+)
+
+subdir('core')
+subdir('app/cli')
+if get_option('desktop')
+  subdir('ui')
+endif
+subdir('data')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,9 @@
+tests_include = include_directories('.')
+
+foreach folder : ['support', 'unit', 'property', 'cases', 'cli', 'pipeline', 'fuzzy', 'view', 'expr', 'shape',
+                  'formats', 'saved', 'project']
+  subdir(folder)
+endforeach
+if get_option('desktop')
+  subdir('ui')
+endif
