@@ -1,0 +1,26 @@
+gnome = import('gnome')
+
+ui_include = include_directories('.')
+ui_sources = []
+ui_dependencies = [
+  libtenon_dep,
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+  dependency('gtksourceview-5'),
+]
+
+# Each folder may include those before it, and no other.
+foreach folder : ['model', 'inspector', 'preview', 'canvas', 'window']
+  subdir(folder)
+endforeach
+
+libtenon_ui = static_library('tenon-ui', ui_sources,
+  include_directories: ui_include,
+  dependencies: ui_dependencies,
+)
+# Linked whole, because nothing calls the code that registers the resources.
+libtenon_ui_dep = declare_dependency(
+  link_whole: libtenon_ui,
+  include_directories: ui_include,
+  dependencies: ui_dependencies,
+)

@@ -1,0 +1,71 @@
+/* An open pipeline: its current snapshot, its history, the selection, and what each node last gave.
+ * Widgets show it and send edits through it. It belongs to the main thread, and evaluates on another.
+ *
+ * Signals:
+ *   changed ()                   there is a new snapshot: an edit, an undo, a redo or another file
+ *   selection-changed ()         other nodes are selected, or another port is shown
+ *   outcome-changed (id)         that node has a new outcome, or began or stopped working
+ *   setting-wanted (id, setting) the user asked to edit that node; `setting` is the one at fault, or NULL
+ *   announced (text)             plain text for the window to show as a toast
+ * Properties: "file", "modified", "can-undo", "can-redo", "busy". */
+#pragma once
+
+#include "engine/evaluate.h"
+
+#define TN_TYPE_DOCUMENT (tn_document_get_type ())
+G_DECLARE_FINAL_TYPE (TnDocument, tn_document, TN, DOCUMENT, GObject)
+
+/* Empty and untitled. */
+TnDocument *tn_document_new (void);
+/* Starts afresh from this snapshot, with no history. `file` may be NULL. */
+void tn_document_reset (TnDocument *self, TnPipeline *pipeline, GFile *file);
+
+/* Never NULL. It and its nodes last until the next edit; take a reference to keep them. */
+TnPipeline *tn_document_get_pipeline (TnDocument *self);
+/* NULL if there is none with that id. */
+const TnNode *tn_document_get_node (TnDocument *self, const char *id);
+
+/* Makes `edited` current, and takes that reference. `label` names the step: "Change Direction". Edits in a
+ * row with the same `merge_key` (which may be NULL) are one step. */
+void tn_document_edit (TnDocument *self, TnPipeline *edited, const char *label, const char *merge_key);
+/* The same for one node's settings, as the JSON text of an object. */
+void tn_document_set_settings (TnDocument *self, const char *id, const char *settings, const char *label,
+                               const char *merge_key);
+void tn_document_apply_fix (TnDocument *self, const TnFix *fix);
+/* The next edit is a step of its own, whatever its key. */
+void tn_document_end_merge (TnDocument *self);
+void tn_document_undo (TnDocument *self);
+void tn_document_redo (TnDocument *self);
+/* NULL when there is nothing to undo or redo. */
+const char *tn_document_get_undo_label (TnDocument *self);
+const char *tn_document_get_redo_label (TnDocument *self);
+
+/* Ids, NULL-terminated; the last is the one that the inspector and the preview show. */
+const char *const *tn_document_get_selection (TnDocument *self);
+gboolean tn_document_is_selected (TnDocument *self, const char *id);
+/* `ids` may be NULL. */
+void tn_document_select (TnDocument *self, const char *const *ids);
+/* Selects that node alone, and shows the output with that index. */
+void tn_document_show (TnDocument *self, const char *id, guint port);
+/* NULL when nothing is selected. */
+const TnNode *tn_document_get_shown_node (TnDocument *self);
+guint tn_document_get_shown_port (TnDocument *self);
+
+/* The node's latest outcome, or NULL before its first. While it is working, that is from before the edit. */
+TnOutcome *tn_document_get_outcome (TnDocument *self, const char *id);
+gboolean tn_document_is_working (TnDocument *self, const char *id);
+/* The table on the node's first wire into the port of that name, or NULL. */
+TnTable *tn_document_get_input (TnDocument *self, const char *id, const char *input);
+/* The table at the far end of a wire, or NULL. */
+TnTable *tn_document_get_wire_table (TnDocument *self, const TnWire *wire);
+/* Whether any node is working or waits for its suggested settings. */
+gboolean tn_document_is_busy (TnDocument *self);
+
+/* How a setting should spell a chosen file: relative to the pipeline's folder where that is near. */
+char *tn_document_spell_path (TnDocument *self, GFile *file);
+void tn_document_want_setting (TnDocument *self, const char *id, const char *setting);
+void tn_document_announce (TnDocument *self, const char *text);
+
+/* NULL while untitled. */
+GFile *tn_document_get_file (TnDocument *self);
+gboolean tn_document_is_modified (TnDocument *self);
