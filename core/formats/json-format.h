@@ -1,0 +1,21 @@
+/* Rows as JSON objects, one to a line: numbers and booleans bare, blanks null, and the rest strings.
+ * Chunks are formatted on any thread, and then written in order through one TnJsonWriter. */
+#pragma once
+
+#include "io/outputs.h"
+#include "table/chunk.h"
+#include "table/schema.h"
+
+typedef enum { TN_JSON_LIST, TN_JSON_LINES } TnJsonLayout;
+
+/* NULL when memory runs out. */
+GBytes *tn_json_format_rows (const TnChunk *chunk, const TnSchema *schema, TnJsonLayout layout);
+
+typedef struct {
+  TnOutputFile *file;
+  TnJsonLayout layout;
+  gboolean begun; /* starts FALSE */
+} TnJsonWriter;
+
+gboolean tn_json_write_rows (TnJsonWriter *writer, GBytes *rows, TnLog *log);
+gboolean tn_json_write_end (TnJsonWriter *writer, TnLog *log);
