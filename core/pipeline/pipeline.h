@@ -4,6 +4,11 @@
 
 #include "blocks/block.h"
 
+#define TN_PIPELINE_VERSION 1
+#define TN_PIPELINE_SUFFIX ".tenon.json"
+/* No coordinate on the canvas is further from zero. */
+#define TN_MAX_POSITION 100000000
+
 typedef struct {
   char *input; /* the port of the node that has this wire */
   char *node;  /* where it comes from */
@@ -22,15 +27,45 @@ typedef struct {
 } TnNode;
 
 typedef struct {
+  char *text;
+  int x, y;
+} TnNote;
+
+typedef struct {
+  char *title;
+  char **nodes; /* ids, NULL-terminated */
+} TnGroup;
+
+typedef struct {
   TnNode **nodes; /* in the file's order; every wire leads to one of them, and there is no cycle */
   guint n_nodes;
   char *parameters; /* the JSON text of an object */
-  char *folder;     /* what relative paths start from */
+  char *folder;     /* what relative paths start from; absolute */
+  TnNote *notes;
+  guint n_notes;
+  TnGroup *groups;
+  guint n_groups;
+  char *schema; /* the file's "$schema", or NULL */
+  GHashTable *places;
 } TnPipeline;
 
+/* Without nodes. A `folder` of NULL is the working directory. */
+TnPipeline *tn_pipeline_new (const char *folder);
 TnPipeline *tn_pipeline_ref (TnPipeline *pipeline);
 void tn_pipeline_unref (TnPipeline *pipeline);
 /* The node's index, or -1. Takes constant time. */
 int tn_pipeline_find (const TnPipeline *pipeline, const char *id);
+/* The node, or NULL. */
+const TnNode *tn_pipeline_node (const TnPipeline *pipeline, const char *id);
+
+/* The indexes of all n_nodes nodes, each after those that feed it and otherwise in the file's order.
+ * Free it with g_free. */
+guint *tn_pipeline_order (const TnPipeline *pipeline);
+/* Whether a wire from node `from` into node `to` would close a cycle. */
+gboolean tn_pipeline_would_cycle (const TnPipeline *pipeline, const char *from, const char *to);
+
+gboolean tn_id_is_valid (const char *id);
+/* An id that no node has, made from any text: "Sales 2026" gives "Sales-2026", then "Sales-2026-2". */
+char *tn_pipeline_free_id (const TnPipeline *pipeline, const char *wish);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnPipeline, tn_pipeline_unref)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/pipeline.h"
+#include "settings/json.h"
 
 typedef struct {
   TnSettings *settings;
@@ -14,5 +15,20 @@ typedef struct {
 /* NULL, with every problem in the log, if the node cannot run whatever the data. */
 TnResolved *tn_node_resolve (const TnPipeline *pipeline, const TnNode *node, TnLog *log);
 void tn_resolved_free (TnResolved *resolved);
+
+/* Resolves every node for the sake of its problems. */
+gboolean tn_pipeline_validate (const TnPipeline *pipeline, TnLog *log);
+
+/* One line for the canvas; NULL while the settings are unfinished or wrong. It needs no inputs. */
+char *tn_node_describe (const TnPipeline *pipeline, const TnNode *node);
+
+/* A problem in a text of settings, and where it is. */
+typedef struct {
+  TnMessage *message;
+  TnSpan span;
+} TnProblem;
+
+/* Checks settings as they are being typed. An array of TnProblem, empty if all is well; it frees them. */
+GArray *tn_settings_check_text (const TnPipeline *pipeline, const TnBlock *block, const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnResolved, tn_resolved_free)
