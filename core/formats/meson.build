@@ -1,1 +1,1 @@
-core_sources += files('json-format.c')
+core_sources += files('file-type.c', 'json-format.c')

@@ -1,0 +1,89 @@
+#include "formats/file-type.h"
+
+typedef struct {
+  const char *extension;
+  TnFileType type;
+  const char *unsupported; /* what such a file is */
+  const char *remedy;
+} Extension;
+
+#define SAVE_AS "open it in a spreadsheet program, save it as .xlsx or CSV, and read that"
+
+static const Extension extensions[] = {
+  { ".xlsx", .type = TN_FILE_XLSX },
+  { ".xlsm", .type = TN_FILE_XLSX },
+  { ".xltx", .type = TN_FILE_XLSX },
+  { ".json", .type = TN_FILE_JSON },
+  { ".jsonl", .type = TN_FILE_JSON },
+  { ".ndjson", .type = TN_FILE_JSON },
+  { ".sqlite", .type = TN_FILE_SQLITE },
+  { ".sqlite3", .type = TN_FILE_SQLITE },
+  { ".db", .type = TN_FILE_SQLITE },
+  { ".db3", .type = TN_FILE_SQLITE },
+  { ".xls", TN_FILE_UNSUPPORTED, "an Excel 97-2003 workbook (.xls)", SAVE_AS },
+  { ".xlsb", TN_FILE_UNSUPPORTED, "a binary Excel workbook (.xlsb)", SAVE_AS },
+  { ".ods", TN_FILE_UNSUPPORTED, "an OpenDocument spreadsheet (.ods)", SAVE_AS },
+  { ".numbers", TN_FILE_UNSUPPORTED, "an Apple Numbers document", SAVE_AS },
+  { ".parquet", TN_FILE_UNSUPPORTED, "a Parquet file", "export it as CSV and read that" },
+  { ".zip", TN_FILE_UNSUPPORTED, "a ZIP archive", "unpack it and read the files inside" },
+};
+
+static gboolean
+ends_with (const char *path, gsize length, const char *ending)
+{
+  const gsize size = strlen (ending);
+  return length >= size && g_ascii_strncasecmp (path + length - size, ending, size) == 0;
+}
+
+gboolean
+tn_path_is_gzip (const char *path)
+{
+  return ends_with (path, strlen (path), ".gz");
+}
+
+static gboolean
+has_extension (const char *path, const char *extension)
+{
+  return ends_with (path, strlen (path) - (tn_path_is_gzip (path) ? strlen (".gz") : 0), extension);
+}
+
+gboolean
+tn_path_is_json_lines (const char *path)
+{
+  return has_extension (path, ".jsonl") || has_extension (path, ".ndjson");
+}
+
+static const Extension *
+find_extension (const char *path)
+{
+  static const Extension other = { "", .type = TN_FILE_CSV };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (extensions); i++)
+    if (has_extension (path, extensions[i].extension))
+      return &extensions[i];
+  return &other;
+}
+
+TnFileType
+tn_file_type_of_path (const char *path)
+{
+  return find_extension (path)->type;
+}
+
+gboolean
+tn_file_type_refuse_reading (const char *path, const char *shown, TnLog *log)
+{
+  const Extension *extension = find_extension (path);
+
+  return tn_log_fail (log, "path", "%s is %s, which Tenon does not read; %s", shown, extension->unsupported,
+                      extension->remedy);
+}
+
+gboolean
+tn_file_type_refuse_writing (const char *path, const char *shown, TnLog *log)
+{
+  return tn_log_refuse (log, "path",
+                        "%s would be %s, which Tenon does not write; end the name in .xlsx, .csv, .json or "
+                        ".sqlite",
+                        shown, find_extension (path)->unsupported);
+}

@@ -1,0 +1,17 @@
+/* What a file's name says about its format. */
+#pragma once
+
+#include "base/message.h"
+#include "base/text.h"
+
+/* The first four are in the order of the `fileType` setting's choices. */
+typedef enum { TN_FILE_CSV, TN_FILE_XLSX, TN_FILE_JSON, TN_FILE_SQLITE, TN_FILE_UNSUPPORTED } TnFileType;
+
+/* By the extension, in any letter case and under any ".gz". An unknown one is CSV. */
+TnFileType tn_file_type_of_path (const char *path);
+gboolean tn_path_is_gzip (const char *path);
+gboolean tn_path_is_json_lines (const char *path);
+
+/* Fails with what to do about a path whose type is TN_FILE_UNSUPPORTED, such as ".xls" or ".ods". */
+gboolean tn_file_type_refuse_reading (const char *path, const char *shown, TnLog *log);
+gboolean tn_file_type_refuse_writing (const char *path, const char *shown, TnLog *log);
