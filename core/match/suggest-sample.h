@@ -1,0 +1,50 @@
+/* Some rows of the likeliest columns of two tables, with one id for each distinct value in them all. */
+#pragma once
+
+#include "table/table.h"
+
+#define TN_SAMPLED_COLUMNS 32
+
+typedef enum { TN_SAMPLE_LEFT, TN_SAMPLE_RIGHT } TnSampleSide;
+
+typedef struct {
+  guint column;
+  TnType type;
+  GStrv words;        /* of its name */
+  guint32 first;      /* where its values begin in TnSample.values */
+  const guint32 *ids; /* of each sampled row, or TN_NO_ID */
+} TnSampledColumn;
+
+typedef struct {
+  TnSampledColumn columns[TN_SAMPLED_COLUMNS];
+  guint n_columns;
+  guint32 n_rows;
+  double share; /* of the table's rows */
+} TnSampledTable;
+
+typedef struct {
+  TnSampledTable tables[2];
+  TnChunk *values; /* one column, holding each sampled column in turn */
+  guint32 *ids;
+  guint32 n_ids;
+  guint32 *tallies[2]; /* zeros, for each id */
+} TnSample;
+
+/* NULL when memory runs out or the work is cancelled. */
+TnSample *tn_sample_new (const TnTable *left, const TnTable *right, TnWorkers *workers);
+void tn_sample_free (TnSample *sample);
+
+/* Estimates for the whole tables, by side. */
+typedef struct {
+  double found[2];   /* the share of rows with a key whose key the other table has */
+  double repeats[2]; /* how many rows have the key of a typical row; 1 where keys are unique */
+} TnOverlap;
+
+typedef struct {
+  const TnSampledColumn *sides[2];
+} TnSampledPair;
+
+/* With those pairs together as the key. */
+TnOverlap tn_sample_overlap (TnSample *sample, const TnSampledPair *pairs, guint n_pairs);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnSample, tn_sample_free)

@@ -1,0 +1,90 @@
+#include "match/suggest.h"
+
+#include <json.h>
+
+/* A name as a setting spells it, where "${" would begin a parameter. */
+static json_object *
+name_of (TnTable *table, guint column)
+{
+  g_autoptr (GString) name = g_string_new (table->schema->columns[column].name);
+  g_string_replace (name, "${", "$${", 0);
+  return json_object_new_string (name->str);
+}
+
+static gboolean
+has_one_name (TnTable *const *inputs, TnColumnPair pair)
+{
+  return g_str_equal (inputs[0]->schema->columns[pair.left].name,
+                      inputs[1]->schema->columns[pair.right].name);
+}
+
+static void
+add_keys (json_object *settings, const char *setting, TnTable *const *inputs, const TnColumnPair *pairs,
+          guint n_pairs)
+{
+  if (n_pairs == 0)
+    return;
+
+  json_object *keys = json_object_new_array ();
+  for (const TnColumnPair *pair = pairs; pair < pairs + n_pairs; pair++) {
+    json_object *key = name_of (inputs[0], pair->left);
+    if (!has_one_name (inputs, *pair)) {
+      json_object *left = key;
+      key = json_object_new_object ();
+      json_object_object_add (key, "left", left);
+      json_object_object_add (key, "right", name_of (inputs[1], pair->right));
+    }
+    json_object_array_add (keys, key);
+  }
+  json_object_object_add (settings, setting, keys);
+}
+
+/* The first `n_single` pairs (0 or 1) are the key column, and the rest go in the list named `list`, if any.
+ */
+static char *
+spell (TnTable *const *inputs, TnSuggestion suggestion, guint n_single, const char *list)
+{
+  if (suggestion.n_pairs == 0)
+    return NULL;
+
+  json_object *settings = json_object_new_object ();
+  if (n_single > 0) {
+    json_object_object_add (settings, "keyColumn", name_of (inputs[0], suggestion.pairs->left));
+    if (!has_one_name (inputs, suggestion.pairs[0]))
+      json_object_object_add (settings, "rightKeyColumn", name_of (inputs[1], suggestion.pairs->right));
+  }
+  if (list != NULL)
+    add_keys (settings, list, inputs, suggestion.pairs + n_single, suggestion.n_pairs - n_single);
+
+  char *text = g_strdup (json_object_to_json_string_ext (settings, JSON_C_TO_STRING_NOSLASHESCAPE));
+  json_object_put (settings);
+  return text;
+}
+
+char *
+tn_suggest_on (TnTable *const *inputs, guint n_inputs, TnWorkers *workers)
+{
+  g_return_val_if_fail (n_inputs == 2, NULL);
+  return spell (inputs, tn_suggest_equal_keys (inputs[0], inputs[1], workers), 0, "on");
+}
+
+char *
+tn_suggest_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers)
+{
+  g_return_val_if_fail (n_inputs == 2, NULL);
+  return spell (inputs, tn_suggest_equal_keys (inputs[0], inputs[1], workers), 1, NULL);
+}
+
+char *
+tn_suggest_ordered_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers)
+{
+  g_return_val_if_fail (n_inputs == 2, NULL);
+  return spell (inputs, tn_suggest_ordered_keys (inputs[0], inputs[1], workers), 1, "byColumns");
+}
+
+char *
+tn_suggest_similar_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers)
+{
+  g_return_val_if_fail (n_inputs == 2, NULL);
+  return spell (inputs, tn_suggest_similar_keys (inputs[0], inputs[1], workers), 1, NULL);
+}
