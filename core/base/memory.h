@@ -11,6 +11,8 @@ void *tn_alloc_kept (gsize count, gsize size);
 /* On failure the block is left as it was. */
 void *tn_realloc (void *block, gsize count, gsize size);
 void tn_free (void *block);
+/* The bytes that can be used, without the padding. */
+gsize tn_block_size (const void *block);
 
 #define tn_new(type, count) ((type *) tn_alloc (count, sizeof (type)))
 #define tn_new0(type, count) ((type *) tn_alloc0 (count, sizeof (type)))

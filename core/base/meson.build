@@ -1,1 +1,8 @@
-core_sources += files()
+core_sources += files(
+  'arena.c',
+  'memory.c',
+  'message.c',
+  'phrase.c',
+  'turn.c',
+  'workers.c',
+)

@@ -27,6 +27,7 @@ TnMessage *tn_message_copy (const TnMessage *message);
 void tn_message_free (TnMessage *message);
 /* The fix applies to the message's own node. */
 void tn_message_add_fix (TnMessage *message, const char *label, const char *patch);
+void tn_message_copy_fixes (TnMessage *message, const TnMessage *from);
 /* Sets the node of the message and of its fixes, where they have none yet. */
 void tn_message_claim (TnMessage *message, const char *node);
 const char *tn_severity_name (TnSeverity severity);

@@ -4,8 +4,10 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/shared.h"
 
 typedef struct {
+  TnShared shared;
   guint32 n_rows;
   guint n_columns;
   char *text;      /* from tn_alloc */

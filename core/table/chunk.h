@@ -39,6 +39,13 @@ TnChunk *tn_chunk_slice (const TnChunk *chunk, guint32 first, guint32 n_rows);
 /* A copy of the cells, which pins nothing else. */
 TnCells *tn_chunk_copy_cells (const TnChunk *chunk);
 
+/* All the chunks' rows as one chunk that shares their cells; they must be alike. */
+TnChunk *tn_chunk_concat (TnChunk *const *chunks, guint n_chunks);
+/* Whether both are all the rows of their cells, in order, with their columns in the same places. */
+gboolean tn_chunk_is_alike (const TnChunk *a, const TnChunk *b);
+/* As tn_table_weigh. */
+guint64 tn_chunk_weigh (const TnChunk *chunk, GHashTable *seen);
+
 /* Texts are padded, and last as long as the chunk. */
 TnText tn_chunk_cell (const TnChunk *chunk, guint column, guint32 row);
 void tn_chunk_read (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnText *texts);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/message.h"
+#include "base/shared.h"
 #include "table/type.h"
 
 /* What the node that made this table did with the column; the preview marks it. */
@@ -19,7 +20,9 @@ typedef struct {
 typedef struct {
   TnColumn *columns;
   guint n_columns;
-  GHashTable *places;
+  GHashTable *places;       /* by name */
+  GHashTable *loose_places; /* by name without letter case or outer spaces */
+  TnShared shared;
 } TnSchema;
 
 TnSchema *tn_schema_new (void);
@@ -32,6 +35,9 @@ TnColumn *tn_schema_add (TnSchema *schema, const char *name, TnType type);
 TnColumn *tn_schema_add_like (TnSchema *schema, const char *name, const TnColumn *from);
 /* `name`, or the first of `name_2`, `name_3`, … that is not taken. */
 char *tn_schema_free_name (const TnSchema *schema, const char *name);
+
+/* The names, for a message. */
+char *tn_schema_list (const TnSchema *schema);
 
 #define TN_NO_COLUMN G_MAXUINT
 guint tn_schema_find_exact (const TnSchema *schema, const char *name);

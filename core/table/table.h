@@ -11,6 +11,7 @@ typedef struct {
   guint n_chunks;
   TnChunk **chunks;    /* none is empty */
   guint32 *first_rows; /* of each chunk */
+  TnShared shared;
 } TnTable;
 
 TnTable *tn_table_new (TnSchema *schema);

@@ -10,5 +10,6 @@ void tn_values_exact (const TnText *texts, gsize count, TnType type, TnExact *va
 /* For numbers of any kind. */
 void tn_values_float (const TnText *texts, gsize count, double *values, guint8 *present);
 
-/* The type of a column that holds only this value: TN_ANY for a blank, TN_TEXT unless in plain spelling. */
+/* The type of a column that holds only this value: TN_ANY for a blank, TN_TEXT unless in plain spelling.
+ * For many values, see table/tally.h. */
 TnType tn_value_type (TnText text);

@@ -1,0 +1,52 @@
+#include "base/arena.h"
+
+#define SMALLEST_BLOCK ((gsize) 4096)
+
+struct TnArenaBlock {
+  TnArenaBlock *previous;
+  gsize size;
+  char bytes[];
+};
+
+static void
+enter (TnArena *arena, TnArenaBlock *block)
+{
+  *arena = (TnArena){ block, block->bytes, block->bytes + block->size };
+}
+
+static void
+free_blocks (TnArenaBlock *block)
+{
+  while (block != NULL) {
+    TnArenaBlock *previous = block->previous;
+    g_free (block);
+    block = previous;
+  }
+}
+
+void
+tn_arena_grow (TnArena *arena, gsize size)
+{
+  size += arena->block != NULL ? 2 * arena->block->size : SMALLEST_BLOCK;
+
+  TnArenaBlock *block = g_malloc (sizeof (TnArenaBlock) + size + TN_PADDING);
+  block->previous = arena->block;
+  block->size = size;
+  enter (arena, block);
+}
+
+void
+tn_arena_reset (TnArena *arena)
+{
+  if (arena->block == NULL)
+    return;
+  free_blocks (g_steal_pointer (&arena->block->previous));
+  enter (arena, arena->block);
+}
+
+void
+tn_arena_clear (TnArena *arena)
+{
+  free_blocks (arena->block);
+  *arena = (TnArena){ 0 };
+}

@@ -1,0 +1,202 @@
+#include "base/memory.h"
+
+#include "base/shared.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define HUGE_PAGE ((gsize) 2 << 20)
+#define SLAB_SIZE (4 * HUGE_PAGE)
+
+/* The address sanitizer only guards what malloc gives out. */
+#ifdef __SANITIZE_ADDRESS__
+#define USE_PAGES FALSE
+#else
+#define USE_PAGES TRUE
+#endif
+
+/* A slab is a large block that kept blocks are cut from; it goes when the last of them does. */
+typedef struct {
+  TnShared holders;
+  gsize used;
+} Slab;
+
+typedef struct {
+  gsize size; /* with this header and the padding */
+  Slab *slab;
+} Header;
+
+static gboolean
+has_own_pages (gsize size)
+{
+  return USE_PAGES && size >= HUGE_PAGE;
+}
+
+static gsize
+round_up (gsize size, gsize unit)
+{
+  return (size + unit - 1) & ~(unit - 1);
+}
+
+static gboolean
+measure (gsize count, gsize size, gsize *total)
+{
+  if (!g_size_checked_mul (total, count, size) || *total > G_MAXSSIZE)
+    return FALSE;
+  *total = round_up (sizeof (Header) + *total + TN_PADDING, sizeof (Header));
+  return TRUE;
+}
+
+/* Page faults are much of the cost of a large table, and a huge page takes one in place of 512. */
+static Header *
+map_pages (gsize size)
+{
+  const gsize length = round_up (size, HUGE_PAGE);
+  char *mapped = mmap (NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED)
+    return NULL;
+
+  const gsize lead = round_up ((gsize) mapped, HUGE_PAGE) - (gsize) mapped;
+  if (lead > 0)
+    munmap (mapped, lead);
+  munmap (mapped + lead + length, HUGE_PAGE - lead);
+  madvise (mapped + lead, length, MADV_HUGEPAGE);
+  return (Header *) (mapped + lead);
+}
+
+/* A streamed chunk's buffers are freed and taken again at once; left alone, malloc would return them to the
+ * kernel in between. */
+__attribute__ ((constructor)) static void
+keep_freed_buffers (void)
+{
+  mallopt (M_MMAP_THRESHOLD, (int) (2 * HUGE_PAGE));
+  mallopt (M_TRIM_THRESHOLD, (int) (16 * HUGE_PAGE));
+}
+
+void *
+tn_alloc (gsize count, gsize size)
+{
+  gsize total;
+  if (!measure (count, size, &total))
+    return NULL;
+
+  Header *header = has_own_pages (total) ? map_pages (total) : g_try_malloc (total);
+  if (header == NULL)
+    return NULL;
+  *header = (Header){ total, NULL };
+  return header + 1;
+}
+
+void *
+tn_alloc0 (gsize count, gsize size)
+{
+  Header *block = tn_alloc (count, size);
+  if (block != NULL && !has_own_pages (block[-1].size))
+    memset (block, 0, count * size);
+  return block;
+}
+
+static void
+release_slab (gpointer data)
+{
+  Slab *slab = data;
+  if (tn_shared_release (&slab->holders))
+    tn_free (slab);
+}
+
+void *
+tn_alloc_kept (gsize count, gsize size)
+{
+  static GPrivate current = G_PRIVATE_INIT (release_slab);
+  const gsize room = SLAB_SIZE - sizeof (Header) - TN_PADDING;
+  gsize total;
+
+  if (!USE_PAGES || !measure (count, size, &total) || total >= HUGE_PAGE / 2)
+    return tn_alloc (count, size);
+
+  Slab *slab = g_private_get (&current);
+  if (slab == NULL || slab->used + total > room) {
+    if ((slab = tn_alloc (room, 1)) == NULL)
+      return NULL;
+    *slab = (Slab){ .used = sizeof (Slab) };
+    g_private_replace (&current, slab);
+  }
+
+  Header *header = (Header *) ((char *) slab + slab->used);
+  *header = (Header){ total, slab };
+  slab->used += total;
+  tn_shared_hold (&slab->holders);
+  return header + 1;
+}
+
+gsize
+tn_block_size (const void *block)
+{
+  return block == NULL ? 0 : ((const Header *) block)[-1].size - sizeof (Header) - TN_PADDING;
+}
+
+void *
+tn_realloc (void *block, gsize count, gsize size)
+{
+  void *moved = tn_alloc (count, size);
+  if (moved != NULL && block != NULL) {
+    memcpy (moved, block, MIN (count * size, tn_block_size (block)));
+    tn_free (block);
+  }
+  return moved;
+}
+
+void
+tn_free (void *block)
+{
+  if (block == NULL)
+    return;
+
+  Header *header = (Header *) block - 1;
+  if (header->slab != NULL)
+    release_slab (header->slab);
+  else if (has_own_pages (header->size))
+    munmap (header, round_up (header->size, HUGE_PAGE));
+  else
+    g_free (header);
+}
+
+/* The number after `label` in a file of the kernel's, or `otherwise`. */
+static guint64
+read_figure (const char *path, const char *label, guint64 otherwise)
+{
+  g_autofree char *text = NULL;
+  const char *found = g_file_get_contents (path, &text, NULL, NULL) ? strstr (text, label) : NULL;
+  if (found == NULL)
+    return otherwise;
+
+  char *end;
+  const guint64 figure = g_ascii_strtoull (found + strlen (label), &end, 10);
+  return end == found + strlen (label) ? otherwise : figure;
+}
+
+static guint64
+remainder_of (guint64 limit, guint64 used)
+{
+  return limit > used ? limit - used : 0;
+}
+
+guint64
+tn_memory_available (void)
+{
+  const guint64 resident = 1024 * read_figure ("/proc/self/status", "VmRSS:", 0);
+  const guint64 mapped = 1024 * read_figure ("/proc/self/status", "VmSize:", 0);
+  guint64 available = 1024 * read_figure ("/proc/meminfo", "MemAvailable:", G_MAXUINT64 / 1024);
+  g_autofree char *groups = NULL;
+  struct rlimit limit;
+
+  if (g_file_get_contents ("/proc/self/cgroup", &groups, NULL, NULL) && g_str_has_prefix (groups, "0::")) {
+    g_autofree char *cap = g_build_filename ("/sys/fs/cgroup", g_strchomp (groups + 3), "memory.max", NULL);
+    available = MIN (available, remainder_of (read_figure (cap, "", G_MAXUINT64), resident));
+  }
+  if (getrlimit (RLIMIT_AS, &limit) == 0)
+    available = MIN (available, remainder_of (limit.rlim_cur, mapped));
+  return available;
+}

@@ -1,0 +1,46 @@
+#include "base/turn.h"
+
+/* A turn is usually microseconds away, which is less than it takes to sleep and wake. */
+#define SPIN_MICROSECONDS 60
+
+void
+tn_turn_init (TnTurn *turn)
+{
+  turn->next = 0;
+  pthread_mutex_init (&turn->lock, NULL);
+  pthread_cond_init (&turn->changed, NULL);
+}
+
+void
+tn_turn_clear (TnTurn *turn)
+{
+  pthread_mutex_destroy (&turn->lock);
+  pthread_cond_destroy (&turn->changed);
+}
+
+void
+tn_turn_wait (TnTurn *turn, gsize task)
+{
+  if (turn->next >= task)
+    return;
+  for (const gint64 until = g_get_monotonic_time () + SPIN_MICROSECONDS; g_get_monotonic_time () < until;)
+    if (turn->next >= task)
+      return;
+
+  pthread_mutex_lock (&turn->lock);
+  while (turn->next < task)
+    pthread_cond_wait (&turn->changed, &turn->lock);
+  pthread_mutex_unlock (&turn->lock);
+}
+
+void
+tn_turn_pass (TnTurn *turn, gsize task)
+{
+  tn_turn_wait (turn, task);
+  pthread_mutex_lock (&turn->lock);
+  if (turn->next == task) {
+    turn->next = task + 1;
+    pthread_cond_broadcast (&turn->changed);
+  }
+  pthread_mutex_unlock (&turn->lock);
+}

@@ -1,0 +1,20 @@
+/* Lets numbered tasks through a short section one at a time, in their order. */
+#pragma once
+
+#include <glib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct {
+  atomic_size_t next;
+  pthread_mutex_t lock;
+  pthread_cond_t changed;
+} TnTurn;
+
+void tn_turn_init (TnTurn *turn);
+void tn_turn_clear (TnTurn *turn);
+
+/* Returns once every earlier task has passed; at once for a task that has passed itself. */
+void tn_turn_wait (TnTurn *turn, gsize task);
+/* Every task must pass, even one that fails. Waits for its turn first; passing again does nothing. */
+void tn_turn_pass (TnTurn *turn, gsize task);

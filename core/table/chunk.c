@@ -1,0 +1,394 @@
+#include "table/chunk.h"
+
+#include "base/bytes.h"
+#include "table/sheet.h"
+
+#define BLANK_PART G_MAXUINT
+/* Missing an earlier part only repeats it, while searching them all would be quadratic in wide tables. */
+#define PARTS_SEARCHED 8U
+
+typedef struct {
+  TnShared shared;
+  guint32 at[];
+} Rows;
+
+/* Row r of the chunk is row `first + r` of the sheet, or else row `rows->at[first + r]`. */
+typedef struct {
+  TnSheet *sheet;
+  Rows *rows;
+  guint32 first;
+} Part;
+
+typedef struct {
+  guint part;
+  guint column;
+} Place;
+
+struct TnChunk {
+  TnShared shared;
+  guint32 n_rows;
+  guint n_columns;
+  guint n_parts;
+  Place *places;
+  Part *parts;
+};
+
+static Rows *
+rows_new (guint32 count)
+{
+  return tn_alloc0 (sizeof (Rows) + count * sizeof (guint32), 1);
+}
+
+static void
+rows_unref (Rows *rows)
+{
+  if (rows != NULL && tn_shared_release (&rows->shared))
+    tn_free (rows);
+}
+
+TnChunk *
+tn_chunk_new (guint32 n_rows)
+{
+  TnChunk *chunk = g_new0 (TnChunk, 1);
+  chunk->n_rows = n_rows;
+  return chunk;
+}
+
+TnChunk *
+tn_chunk_new_from_cells (TnCells *cells)
+{
+  TnChunk *chunk = tn_chunk_new (cells->n_rows);
+  tn_chunk_add_cells (chunk, cells);
+  return chunk;
+}
+
+TnChunk *
+tn_chunk_ref (TnChunk *chunk)
+{
+  tn_shared_hold (&chunk->shared);
+  return chunk;
+}
+
+void
+tn_chunk_unref (TnChunk *chunk)
+{
+  if (chunk == NULL || !tn_shared_release (&chunk->shared))
+    return;
+  for (guint i = 0; i < chunk->n_parts; i++) {
+    tn_sheet_unref (chunk->parts[i].sheet);
+    rows_unref (chunk->parts[i].rows);
+  }
+  g_free (chunk->parts);
+  g_free (chunk->places);
+  g_free (chunk);
+}
+
+guint32
+tn_chunk_n_rows (const TnChunk *chunk)
+{
+  return chunk->n_rows;
+}
+
+guint
+tn_chunk_n_columns (const TnChunk *chunk)
+{
+  return chunk->n_columns;
+}
+
+/* The arrays double whenever their length reaches a power of two. */
+#define APPEND(type, array, length, value)                                                                   \
+  G_STMT_START                                                                                               \
+  {                                                                                                          \
+    if (((length) & ((length) -1)) == 0)                                                                     \
+      (array) = g_renew (type, array, 2 * (gsize) (length) + 1);                                             \
+    (array)[(length)++] = (value);                                                                           \
+  }                                                                                                          \
+  G_STMT_END
+
+static guint
+append_part (TnChunk *chunk, Part part)
+{
+  tn_shared_hold (&part.sheet->shared);
+  if (part.rows != NULL)
+    tn_shared_hold (&part.rows->shared);
+  APPEND (Part, chunk->parts, chunk->n_parts, part);
+  return chunk->n_parts - 1;
+}
+
+static void
+append_place (TnChunk *chunk, Place place)
+{
+  APPEND (Place, chunk->places, chunk->n_columns, place);
+}
+
+static gboolean
+same_rows (const Part *a, const Part *b)
+{
+  return a->rows == b->rows && a->first == b->first;
+}
+
+static guint
+share_part (TnChunk *chunk, const Part *part)
+{
+  for (guint back = 1; back <= MIN (chunk->n_parts, PARTS_SEARCHED); back++) {
+    const Part *own = &chunk->parts[chunk->n_parts - back];
+    if (own->sheet == part->sheet && same_rows (own, part))
+      return chunk->n_parts - back;
+  }
+  return append_part (chunk, *part);
+}
+
+void
+tn_chunk_add_column (TnChunk *chunk, const TnChunk *from, guint column)
+{
+  Place place = from->places[column];
+  if (place.part != BLANK_PART)
+    place.part = share_part (chunk, &from->parts[place.part]);
+  append_place (chunk, place);
+}
+
+void
+tn_chunk_add_columns (TnChunk *chunk, const TnChunk *from)
+{
+  for (guint column = 0; column < from->n_columns; column++)
+    tn_chunk_add_column (chunk, from, column);
+}
+
+static void
+add_sheet (TnChunk *chunk, TnCells *cells, Rows *rows)
+{
+  TnSheet *sheet = tn_sheet_new (&cells, 1);
+  const guint part = append_part (chunk, (Part){ sheet, rows, 0 });
+
+  for (guint column = 0; column < cells->n_columns; column++)
+    append_place (chunk, (Place){ part, column });
+  tn_sheet_unref (sheet);
+}
+
+void
+tn_chunk_add_cells (TnChunk *chunk, TnCells *cells)
+{
+  add_sheet (chunk, cells, NULL);
+}
+
+void
+tn_chunk_add_blank (TnChunk *chunk)
+{
+  append_place (chunk, (Place){ BLANK_PART, 0 });
+}
+
+gboolean
+tn_chunk_add_constant (TnChunk *chunk, TnText value)
+{
+  TnCellsBuilder builder;
+  tn_cells_builder_init (&builder, 1, 1);
+  tn_cells_builder_add (&builder, value);
+
+  g_autoptr (TnCells) cells = tn_cells_builder_finish (&builder);
+  Rows *zeros = cells != NULL ? rows_new (chunk->n_rows) : NULL;
+  if (zeros == NULL)
+    return FALSE;
+  add_sheet (chunk, cells, zeros);
+  rows_unref (zeros);
+  return TRUE;
+}
+
+gboolean
+tn_chunk_add_built (TnChunk *chunk, TnCellsBuilder *builder)
+{
+  g_autoptr (TnCells) cells = tn_cells_builder_finish (builder);
+  if (cells != NULL)
+    tn_chunk_add_cells (chunk, cells);
+  return cells != NULL;
+}
+
+/* The same columns, for parts that the caller appends in the same order. */
+static TnChunk *
+new_alike (const TnChunk *chunk, guint32 n_rows)
+{
+  TnChunk *alike = tn_chunk_new (n_rows);
+  for (guint column = 0; column < chunk->n_columns; column++)
+    append_place (alike, chunk->places[column]);
+  return alike;
+}
+
+static Rows *
+compose_rows (const Part *part, const guint32 *rows, guint32 n_rows)
+{
+  Rows *composed = rows_new (n_rows);
+  const guint32 first = part->first;
+
+  if (composed == NULL)
+    return NULL;
+  if (part->rows == NULL)
+    for (guint32 i = 0; i < n_rows; i++)
+      composed->at[i] = rows[i] == TN_NO_ROW ? TN_NO_ROW : first + rows[i];
+  else
+    for (guint32 i = 0; i < n_rows; i++)
+      composed->at[i] = rows[i] == TN_NO_ROW ? TN_NO_ROW : part->rows->at[first + rows[i]];
+  return composed;
+}
+
+TnChunk *
+tn_chunk_take (const TnChunk *chunk, const guint32 *rows, guint32 n_rows)
+{
+  g_autoptr (TnChunk) taken = new_alike (chunk, n_rows);
+  Rows *composed = NULL;
+
+  for (guint i = 0; i < chunk->n_parts; i++) {
+    const Part *part = &chunk->parts[i];
+    if (i == 0 || !same_rows (part, part - 1)) {
+      rows_unref (composed);
+      if ((composed = compose_rows (part, rows, n_rows)) == NULL)
+        return NULL;
+    }
+    append_part (taken, (Part){ part->sheet, composed, 0 });
+  }
+  rows_unref (composed);
+  return g_steal_pointer (&taken);
+}
+
+TnChunk *
+tn_chunk_slice (const TnChunk *chunk, guint32 first, guint32 n_rows)
+{
+  TnChunk *slice = new_alike (chunk, n_rows);
+  for (const Part *part = chunk->parts; part != chunk->parts + chunk->n_parts; part++)
+    append_part (slice, (Part){ part->sheet, part->rows, part->first + first });
+  return slice;
+}
+
+static gboolean
+is_one_cells (const TnChunk *chunk, const Part *part)
+{
+  return part->rows == NULL && part->sheet->n_cells == 1 && part->sheet->cells[0]->n_rows == chunk->n_rows;
+}
+
+gboolean
+tn_chunk_is_alike (const TnChunk *a, const TnChunk *b)
+{
+  if (a->n_parts != b->n_parts || a->n_columns != b->n_columns)
+    return FALSE;
+  for (guint i = 0; i < a->n_parts; i++)
+    if (!is_one_cells (a, &a->parts[i]) || !is_one_cells (b, &b->parts[i]) ||
+        a->parts[i].sheet->cells[0]->n_columns != b->parts[i].sheet->cells[0]->n_columns)
+      return FALSE;
+  return a->n_columns == 0 || memcmp (a->places, b->places, a->n_columns * sizeof (Place)) == 0;
+}
+
+TnChunk *
+tn_chunk_concat (TnChunk *const *chunks, guint n_chunks)
+{
+  g_autofree TnCells **cells = g_new (TnCells *, n_chunks);
+  TnChunk *all = new_alike (chunks[0], 0);
+
+  for (guint i = 0; i < n_chunks; i++)
+    all->n_rows += chunks[i]->n_rows;
+  for (guint part = 0; part < chunks[0]->n_parts; part++) {
+    for (guint i = 0; i < n_chunks; i++)
+      cells[i] = chunks[i]->parts[part].sheet->cells[0];
+    TnSheet *sheet = tn_sheet_new (cells, n_chunks);
+    append_part (all, (Part){ sheet, NULL, 0 });
+    tn_sheet_unref (sheet);
+  }
+  return all;
+}
+
+guint64
+tn_chunk_weigh (const TnChunk *chunk, GHashTable *seen)
+{
+  guint64 bytes = chunk->n_columns * sizeof (Place);
+
+  for (const Part *part = chunk->parts; part != chunk->parts + chunk->n_parts; part++) {
+    if (part->rows != NULL && g_hash_table_add (seen, part->rows))
+      bytes += tn_block_size (part->rows);
+    if (!g_hash_table_add (seen, part->sheet))
+      continue;
+    for (guint i = 0; i < part->sheet->n_cells; i++) {
+      TnCells *cells = part->sheet->cells[i];
+      if (g_hash_table_add (seen, cells))
+        bytes += tn_block_size (cells->text) + tn_block_size (cells->starts);
+    }
+  }
+  return bytes;
+}
+
+TnCells *
+tn_chunk_copy_cells (const TnChunk *chunk)
+{
+  const guint32 batch = CLAMP (8 * TN_BATCH / MAX (chunk->n_columns, 1), 1, TN_BATCH);
+  g_autofree TnText *texts = g_new (TnText, (gsize) batch * chunk->n_columns);
+  TnCellsBuilder builder;
+
+  tn_cells_builder_init (&builder, chunk->n_columns, chunk->n_rows);
+  for (guint32 first = 0; first < chunk->n_rows && !builder.failed; first += batch) {
+    const guint32 count = MIN (batch, chunk->n_rows - first);
+    for (guint column = 0; column < chunk->n_columns; column++)
+      tn_chunk_read (chunk, column, first, count, texts + (gsize) column * batch);
+    for (guint32 row = 0; row < count; row++) {
+      for (guint column = 0; column < chunk->n_columns; column++) {
+        const TnText text = texts[column * batch + row];
+        char *place = tn_cells_builder_reserve (&builder, text.length);
+        if (place != NULL)
+          tn_cells_builder_commit (&builder, (gsize) (tn_copy_padded (place, text) - place));
+      }
+    }
+  }
+  return tn_cells_builder_finish (&builder);
+}
+
+void
+tn_chunk_read_run (const TnChunk *chunk, guint column, guint width, guint32 first, guint32 count,
+                   TnText *texts)
+{
+  const Place place = chunk->places[column];
+
+  if (place.part == BLANK_PART) {
+    const TnText blank = tn_blank_run (width);
+    for (guint32 i = 0; i < count; i++)
+      texts[i] = blank;
+    return;
+  }
+
+  const Part *part = &chunk->parts[place.part];
+  const TnRun run = { place.column, width };
+  if (part->rows == NULL)
+    tn_sheet_read_span (part->sheet, run, part->first + first, count, texts);
+  else
+    tn_sheet_read_rows (part->sheet, run, part->rows->at + part->first + first, count, texts);
+}
+
+void
+tn_chunk_read (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnText *texts)
+{
+  tn_chunk_read_run (chunk, column, 1, first, count, texts);
+}
+
+TnText
+tn_chunk_cell (const TnChunk *chunk, guint column, guint32 row)
+{
+  TnText text;
+  tn_chunk_read (chunk, column, row, 1, &text);
+  return text;
+}
+
+gboolean
+tn_chunk_is_special (const TnChunk *chunk, guint column)
+{
+  const Place place = chunk->places[column];
+  return place.part != BLANK_PART && chunk->parts[place.part].sheet->special[place.column];
+}
+
+guint
+tn_chunk_run_width (const TnChunk *chunk, guint column)
+{
+  const Place *first = &chunk->places[column];
+  guint width = 1;
+
+  if (tn_chunk_is_special (chunk, column))
+    return 1;
+  while (column + width < chunk->n_columns && first[width].part == first->part &&
+         (first->part == BLANK_PART || first[width].column == first->column + width) &&
+         !tn_chunk_is_special (chunk, column + width))
+    width++;
+  return width;
+}

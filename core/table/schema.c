@@ -1,0 +1,142 @@
+#include "table/schema.h"
+
+#include "base/phrase.h"
+
+/* In `loose_places`: more than one column has this loose name. */
+#define SEVERAL GUINT_TO_POINTER (TN_NO_COLUMN)
+
+TnSchema *
+tn_schema_new (void)
+{
+  TnSchema *schema = g_new0 (TnSchema, 1);
+  schema->places = g_hash_table_new (g_str_hash, g_str_equal);
+  schema->loose_places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return schema;
+}
+
+TnSchema *
+tn_schema_ref (TnSchema *schema)
+{
+  tn_shared_hold (&schema->shared);
+  return schema;
+}
+
+void
+tn_schema_unref (TnSchema *schema)
+{
+  if (schema == NULL || !tn_shared_release (&schema->shared))
+    return;
+  for (guint i = 0; i < schema->n_columns; i++) {
+    g_free (schema->columns[i].name);
+    tn_message_free (schema->columns[i].doubt);
+  }
+  g_hash_table_unref (schema->places);
+  g_hash_table_unref (schema->loose_places);
+  g_free (schema->columns);
+  g_free (schema);
+}
+
+static char *
+loosen (const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *folded = g_utf8_casefold (valid, -1);
+  return g_strstrip (g_utf8_normalize (folded, -1, G_NORMALIZE_NFC));
+}
+
+TnColumn *
+tn_schema_add (TnSchema *schema, const char *name, TnType type)
+{
+  const guint place = schema->n_columns++;
+  char *loose = loosen (name);
+
+  if ((place & (place - 1)) == 0)
+    schema->columns = g_renew (TnColumn, schema->columns, 2 * (gsize) place + 1);
+  schema->columns[place] = (TnColumn){ g_strdup (name), .type = type };
+  g_hash_table_insert (schema->places, schema->columns[place].name, GUINT_TO_POINTER (place));
+  g_hash_table_insert (schema->loose_places, loose,
+                       g_hash_table_contains (schema->loose_places, loose) ? SEVERAL
+                                                                           : GUINT_TO_POINTER (place));
+  return &schema->columns[place];
+}
+
+TnColumn *
+tn_schema_add_like (TnSchema *schema, const char *name, const TnColumn *from)
+{
+  TnMessage *doubt = from->doubt != NULL ? tn_message_copy (from->doubt) : NULL;
+  TnColumn *column = tn_schema_add (schema, name, from->type);
+  column->doubt = doubt;
+  return column;
+}
+
+char *
+tn_schema_free_name (const TnSchema *schema, const char *name)
+{
+  char *free_name = g_strdup (name);
+  for (guint n = 2; g_hash_table_contains (schema->places, free_name); n++) {
+    g_free (free_name);
+    free_name = g_strdup_printf ("%s_%u", name, n);
+  }
+  return free_name;
+}
+
+static guint
+look_up (GHashTable *places, const char *name)
+{
+  gpointer place;
+  return g_hash_table_lookup_extended (places, name, NULL, &place) ? GPOINTER_TO_UINT (place) : TN_NO_COLUMN;
+}
+
+guint
+tn_schema_find_exact (const TnSchema *schema, const char *name)
+{
+  return look_up (schema->places, name);
+}
+
+guint
+tn_schema_find (const TnSchema *schema, const char *name)
+{
+  const guint exact = tn_schema_find_exact (schema, name);
+  if (exact != TN_NO_COLUMN)
+    return exact;
+
+  g_autofree char *loose = loosen (name);
+  return look_up (schema->loose_places, loose);
+}
+
+static const char **
+borrow_names (const TnSchema *schema)
+{
+  const char **names = g_new (const char *, schema->n_columns);
+  for (guint i = 0; i < schema->n_columns; i++)
+    names[i] = schema->columns[i].name;
+  return names;
+}
+
+char *
+tn_schema_list (const TnSchema *schema)
+{
+  g_autofree const char **names = borrow_names (schema);
+  return schema->n_columns > 0 ? tn_list_names (names, schema->n_columns) : g_strdup ("none");
+}
+
+gboolean
+tn_schema_bind (const TnSchema *schema, const char *name, const char *table, const char *setting, TnLog *log,
+                guint *column)
+{
+  if ((*column = tn_schema_find (schema, name)) != TN_NO_COLUMN) {
+    const char *found = schema->columns[*column].name;
+    if (!g_str_equal (found, name))
+      tn_log_note (log, setting, "%s is taken to mean the column %s of %s.", tn_named (name).text,
+                   tn_named (found).text, table);
+    return TRUE;
+  }
+
+  g_autofree const char **names = borrow_names (schema);
+  g_autofree char *list = tn_schema_list (schema);
+  const char *nearest = tn_nearest_name (name, names, schema->n_columns);
+  g_autofree char *hint =
+    nearest != NULL ? g_strdup_printf (" Did you mean %s?", tn_named (nearest).text) : g_strdup ("");
+  return tn_log_fail (log, setting, "There is no column %s in %s.%s Its columns are %s.",
+                      tn_named (name).text, table, hint, list);
+}

@@ -1,0 +1,26 @@
+/* Cells of one width, stacked so that a row can be found by its number. For table/ only. */
+#pragma once
+
+#include "table/chunk.h"
+
+typedef struct {
+  TnShared shared;
+  guint n_cells;
+  TnCells **cells;
+  guint32 *first_rows; /* of each cells, and then the count of all */
+  guint32 *directory;  /* which cells holds row (i << shift) */
+  guint shift;
+  guint8 *special;
+} TnSheet;
+
+TnSheet *tn_sheet_new (TnCells *const *cells, guint n_cells);
+void tn_sheet_unref (TnSheet *sheet);
+
+typedef struct {
+  guint column, width;
+} TnRun;
+
+void tn_sheet_read_span (const TnSheet *sheet, TnRun run, guint32 first, guint32 count, TnText *texts);
+void tn_sheet_read_rows (const TnSheet *sheet, TnRun run, const guint32 *rows, guint32 count, TnText *texts);
+/* What a run of blanks reads as. */
+TnText tn_blank_run (guint width);

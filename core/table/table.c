@@ -1,0 +1,113 @@
+#include "table/table.h"
+
+TnTable *
+tn_table_new (TnSchema *schema)
+{
+  TnTable *table = g_new0 (TnTable, 1);
+  table->schema = tn_schema_ref (schema);
+  return table;
+}
+
+TnTable *
+tn_table_ref (TnTable *table)
+{
+  tn_shared_hold (&table->shared);
+  return table;
+}
+
+void
+tn_table_unref (TnTable *table)
+{
+  if (table == NULL || !tn_shared_release (&table->shared))
+    return;
+  for (guint i = 0; i < table->n_chunks; i++)
+    tn_chunk_unref (table->chunks[i]);
+  tn_schema_unref (table->schema);
+  g_free (table->chunks);
+  g_free (table->first_rows);
+  g_free (table);
+}
+
+void
+tn_table_append (TnTable *table, TnChunk *chunk)
+{
+  const guint at = table->n_chunks;
+
+  if (tn_chunk_n_rows (chunk) == 0)
+    return;
+  if ((at & (at - 1)) == 0) {
+    table->chunks = g_renew (TnChunk *, table->chunks, 2 * (gsize) at + 1);
+    table->first_rows = g_renew (guint32, table->first_rows, 2 * (gsize) at + 1);
+  }
+  table->chunks[at] = tn_chunk_ref (chunk);
+  table->first_rows[at] = table->n_rows;
+  table->n_chunks++;
+  table->n_rows += tn_chunk_n_rows (chunk);
+}
+
+guint
+tn_table_chunk_at (const TnTable *table, guint32 row)
+{
+  guint at = 0;
+  for (guint count = table->n_chunks; count > 1; count -= count / 2)
+    if (table->first_rows[at + count / 2] <= row)
+      at += count / 2;
+  return at;
+}
+
+TnText
+tn_table_cell (const TnTable *table, guint column, guint32 row)
+{
+  const guint at = tn_table_chunk_at (table, row);
+  return tn_chunk_cell (table->chunks[at], column, row - table->first_rows[at]);
+}
+
+static TnChunk *
+new_blank_chunk (const TnTable *table)
+{
+  TnChunk *chunk = tn_chunk_new (table->n_rows);
+  for (guint column = 0; column < table->schema->n_columns; column++)
+    tn_chunk_add_blank (chunk);
+  return chunk;
+}
+
+static gboolean
+copy_chunk (gpointer context, gsize index, G_GNUC_UNUSED TnWorker *worker)
+{
+  TnChunk **chunk = (TnChunk **) context + index;
+  g_autoptr (TnCells) cells = tn_chunk_copy_cells (*chunk);
+
+  if (cells == NULL)
+    return FALSE;
+  tn_chunk_unref (*chunk);
+  *chunk = tn_chunk_new_from_cells (cells);
+  return TRUE;
+}
+
+TnChunk *
+tn_table_flatten (const TnTable *table, TnWorkers *workers)
+{
+  if (table->n_chunks == 0 || table->schema->n_columns == 0)
+    return new_blank_chunk (table);
+  if (table->n_chunks == 1)
+    return tn_chunk_ref (table->chunks[0]);
+
+  g_autoptr (GPtrArray) chunks = g_ptr_array_new_full (table->n_chunks, (GDestroyNotify) tn_chunk_unref);
+  gboolean alike = TRUE;
+  for (guint i = 0; i < table->n_chunks; i++) {
+    g_ptr_array_add (chunks, tn_chunk_ref (table->chunks[i]));
+    alike = alike && tn_chunk_is_alike (table->chunks[0], table->chunks[i]);
+  }
+  if (!alike && !tn_workers_run (workers, chunks->len, copy_chunk, chunks->pdata))
+    return NULL;
+  return tn_chunk_concat ((TnChunk **) chunks->pdata, chunks->len);
+}
+
+guint64
+tn_table_weigh (const TnTable *table, GHashTable *seen)
+{
+  guint64 bytes = 0;
+  for (guint i = 0; i < table->n_chunks; i++)
+    bytes += tn_chunk_weigh (table->chunks[i], seen);
+  return bytes;
+}

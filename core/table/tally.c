@@ -1,0 +1,255 @@
+#include "table/tally.h"
+
+#include "table/digits.h"
+#include "table/float-text.h"
+#include "table/values.h"
+
+#include <math.h>
+
+/* A whole number of fewer digits is exact as a float. */
+#define LONG_WHOLE_DIGITS 16
+
+#define KIND(kind) (1U << (kind))
+#define NUMBERS (KIND (TN_INTEGER) | KIND (TN_DECIMAL) | KIND (TN_FLOAT))
+
+static inline guint32
+count_bit (gsize count)
+{
+  return 1U << MIN (count, 31);
+}
+
+static inline gboolean
+spells (TnText text, const char *word)
+{
+  return text.length == strlen (word) && g_ascii_strncasecmp (text.bytes, word, text.length) == 0;
+}
+
+gboolean
+tn_text_is_marker (TnText text)
+{
+  return text.length >= 2 && text.length <= 4 && ((text.bytes[0] | 0x20) == 'n' || text.bytes[0] == '#') &&
+         (spells (text, "NA") || spells (text, "N/A") || spells (text, "#N/A") || spells (text, "NaN") ||
+          spells (text, "NULL"));
+}
+
+/* FALSE for an integer that does not fit in 64 bits. */
+static gboolean
+add_long_whole (TnTally *tally, TnText whole, gboolean is_integer)
+{
+  TnNumber number;
+  TnExact value = 0;
+  const gboolean exact = tn_number_parse (whole, &number) && tn_number_to_exact (number, 0, &value);
+
+  if (is_integer && (!exact || value != (gint64) value))
+    return FALSE;
+  tally->long_whole |= !exact || (TnExact) (double) value != value;
+  return TRUE;
+}
+
+/* `mark` is where the digits and any fraction end. */
+static gboolean
+add_float (TnTally *tally, TnText text, const char *mark, gboolean has_point)
+{
+  const char *end = text.bytes + text.length;
+  const gboolean has_sign = mark + 1 < end && (mark[1] == '+' || mark[1] == '-');
+  const char *digits = mark + 1 + has_sign;
+
+  if ((*mark | 0x20) != 'e' || !(has_point || has_sign) || digits == end ||
+      digits + tn_count_digits (digits, end) != end || !isfinite (tn_float_parse (text.bytes, text.length)))
+    return FALSE;
+  tally->kinds |= KIND (TN_FLOAT);
+  return TRUE;
+}
+
+/* `whole` digits follow any sign. */
+static inline gboolean
+add_number (TnTally *tally, TnText text, gboolean negative, gsize whole)
+{
+  const char *end = text.bytes + text.length;
+  const char *digits = text.bytes + negative;
+  const char *at = digits + whole;
+  gsize scale = 0;
+
+  if (*digits == '0') {
+    if (whole > 1)
+      return FALSE;
+    tally->negative_zero |=
+      negative && memcmp (text.bytes, "-0.000000000000000000", MIN (text.length, 21)) == 0;
+    whole = 0;
+  }
+  if (at < end && *at == '.') {
+    if ((scale = tn_count_digits (at + 1, end)) == 0)
+      return FALSE;
+    at += 1 + scale;
+  }
+  if (G_UNLIKELY (at < end))
+    return add_float (tally, text, at, scale > 0);
+  if (G_UNLIKELY (whole >= LONG_WHOLE_DIGITS) &&
+      !add_long_whole (tally, (TnText){ text.bytes, (gsize) negative + whole }, scale == 0))
+    return FALSE;
+
+  tally->kinds |= scale > 0 ? KIND (TN_DECIMAL) : KIND (TN_INTEGER);
+  tally->wholes |= count_bit (whole);
+  tally->scales |= count_bit (scale);
+  return TRUE;
+}
+
+/* Past HH:MM and any seconds and fraction, or NULL. */
+static inline const char *
+skip_clock (const char *at, const char *end, guint8 *nanoseconds)
+{
+  const guint others = tn_non_digits (at);
+
+  if (end - at < 5 || (others & 0x1F) != 0x04 || at[2] != ':' || tn_two_digits (at) > 23 || at[3] > '5')
+    return NULL;
+  if (end - at < 8 || at[5] != ':')
+    return at + 5;
+  if ((others & 0xC0) != 0 || at[6] > '5')
+    return NULL;
+  if (end - at == 8 || at[8] != '.')
+    return at + 8;
+
+  const gsize count = tn_count_digits (at + 9, end);
+  *nanoseconds = count > TN_MICROSECONDS;
+  return count >= 1 && count <= TN_NANOSECONDS ? at + 9 + count : NULL;
+}
+
+static gboolean
+is_offset (const char *at, const char *end)
+{
+  const gsize length = (gsize) (end - at);
+  const guint others = tn_non_digits (at) & (guint) tn_low_bits (length);
+
+  if (length == 1)
+    return *at == 'Z';
+  const gboolean minutes = (length == 5 && others == 0x01) || (length == 6 && others == 0x09 && at[3] == ':');
+  return (*at == '+' || *at == '-') && ((length == 3 && others == 0x01) || (minutes && end[-2] <= '5')) &&
+         tn_two_digits (at + 1) <= 23;
+}
+
+static inline gboolean
+add_time (TnTally *tally, TnText text)
+{
+  guint8 nanoseconds = FALSE;
+  if (skip_clock (text.bytes, text.bytes + text.length, &nanoseconds) != text.bytes + text.length)
+    return FALSE;
+  tally->kinds |= KIND (TN_TIME);
+  tally->nanoseconds |= nanoseconds;
+  return TRUE;
+}
+
+static inline gboolean
+add_date (TnTally *tally, TnText text)
+{
+  const char *at = text.bytes;
+  const char *end = at + text.length;
+  guint8 nanoseconds = FALSE;
+
+  if (text.length < 10 || (tn_non_digits (at) & 0x3FF) != 0x90 || at[7] != '-' ||
+      !tn_civil_exists (tn_digits_to_civil (at)))
+    return FALSE;
+  if (text.length > 10) {
+    if ((at[10] != ' ' && at[10] != 'T') || (at = skip_clock (at + 11, end, &nanoseconds)) == NULL ||
+        (at < end && !is_offset (at, end)))
+      return FALSE;
+  }
+
+  const gboolean instant = text.length > 10 && at < end;
+  tally->kinds |= text.length > 10 ? KIND (TN_TIMESTAMP) : KIND (TN_DATE);
+  tally->nanoseconds |= nanoseconds;
+  tally->instants |= instant;
+  tally->wall_clocks |= !instant;
+  return TRUE;
+}
+
+static gboolean
+add_boolean (TnTally *tally, TnText text)
+{
+  if (!spells (text, "true") && !spells (text, "false"))
+    return FALSE;
+  tally->kinds |= KIND (TN_BOOLEAN);
+  return TRUE;
+}
+
+static inline gboolean
+add_value (TnTally *tally, TnText text)
+{
+  const gboolean negative = text.bytes[0] == '-';
+  const gsize whole = tn_count_digits (text.bytes + negative, text.bytes + text.length);
+
+  if (whole == 0)
+    return add_boolean (tally, text);
+  if (whole < text.length && text.bytes[whole] == '-')
+    return add_date (tally, text);
+  if (whole < text.length && text.bytes[whole] == ':')
+    return add_time (tally, text);
+  return add_number (tally, text, negative, whole);
+}
+
+gsize
+tn_tally_add (TnTally *tally, const TnText *texts, gsize count)
+{
+  TnTally local = *tally;
+  gsize i = 0;
+
+  while (i < count && (texts[i].length == 0 || add_value (&local, texts[i])))
+    i++;
+  *tally = local;
+  return i;
+}
+
+void
+tn_tally_merge (TnTally *tally, const TnTally *other)
+{
+  tally->kinds |= other->kinds;
+  tally->wholes |= other->wholes;
+  tally->scales |= other->scales;
+  tally->nanoseconds |= other->nanoseconds;
+  tally->instants |= other->instants;
+  tally->wall_clocks |= other->wall_clocks;
+  tally->long_whole |= other->long_whole;
+  tally->negative_zero |= other->negative_zero;
+}
+
+static TnType
+number_type (const TnTally *tally)
+{
+  const guint scale = g_bit_storage (tally->scales) - 1;
+  const guint whole = g_bit_storage (tally->wholes) - 1;
+  TnType type = tn_type_of (TN_INTEGER);
+
+  if (tally->kinds != KIND (TN_INTEGER)) {
+    if ((tally->kinds & KIND (TN_FLOAT)) != 0 || whole + scale > TN_READ_DIGITS)
+      return tally->long_whole ? tn_type_of (TN_TEXT) : (TnType){ TN_FLOAT, .ragged = TRUE };
+    type = tn_type_decimal (scale, TN_READ_DIGITS);
+  }
+  type.ragged = tally->negative_zero || (tally->scales & (tally->scales - 1)) != 0;
+  type.long_whole = tally->long_whole;
+  return type;
+}
+
+TnType
+tn_tally_type (const TnTally *tally)
+{
+  const guint kinds = tally->kinds;
+  const guint8 scale = tally->nanoseconds ? TN_NANOSECONDS : TN_MICROSECONDS;
+
+  if (kinds == 0)
+    return tn_type_of (TN_ANY);
+  if ((kinds & ~NUMBERS) == 0)
+    return number_type (tally);
+  if (kinds == KIND (TN_BOOLEAN) || kinds == KIND (TN_DATE))
+    return tn_type_of ((TnKind) __builtin_ctz (kinds));
+  if (kinds == KIND (TN_TIME))
+    return (TnType){ TN_TIME, .scale = scale };
+  if ((kinds & ~KIND (TN_DATE)) == KIND (TN_TIMESTAMP) && tally->instants != tally->wall_clocks)
+    return (TnType){ TN_TIMESTAMP, .scale = scale, .instant = tally->instants };
+  return tn_type_of (TN_TEXT);
+}
+
+TnType
+tn_value_type (TnText text)
+{
+  TnTally tally = { 0 };
+  return tn_tally_add (&tally, &text, 1) == 1 ? tn_tally_type (&tally) : tn_type_of (TN_TEXT);
+}
