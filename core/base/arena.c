@@ -45,6 +45,15 @@ tn_arena_reset (TnArena *arena)
 }
 
 void
+tn_arena_rewind (TnArena *arena, TnArena mark)
+{
+  if (arena->block == mark.block)
+    *arena = mark;
+  else
+    enter (arena, arena->block);
+}
+
+void
 tn_arena_clear (TnArena *arena)
 {
   free_blocks (arena->block);

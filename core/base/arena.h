@@ -28,6 +28,9 @@ tn_arena_alloc (TnArena *arena, gsize size)
   return arena->next - size;
 }
 
+/* Gives back what was taken since `mark` was copied from the arena. */
+void tn_arena_rewind (TnArena *arena, TnArena mark);
+
 #define tn_arena_new(arena, type, count) ((type *) tn_arena_alloc (arena, sizeof (type) * (gsize) (count)))
 
 static inline TnText

@@ -1,4 +1,4 @@
-core_sources += files('block.c', 'registry.c')
+core_sources += files('block.c', 'job.c', 'registry.c')
 
 # A category lists its blocks in the palette's order. The block "asof-join" is `tn_block_asof_join` in
 # asof-join.c.

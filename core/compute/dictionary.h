@@ -27,5 +27,8 @@ guint32 tn_dictionary_n_keys (const TnDictionary *dictionary);
 guint32 tn_dictionary_n_ids (const TnDictionary *dictionary);
 /* The least row that had this id's key, or G_MAXUINT64 for an unused id. */
 guint64 tn_dictionary_first_row (const TnDictionary *dictionary, guint32 id);
+TnKey tn_dictionary_key (const TnDictionary *dictionary, guint32 id);
+/* Replaces each id with its first row, in a table of its own; TN_NO_ID becomes TN_NO_ROW. */
+void tn_dictionary_to_rows (const TnDictionary *dictionary, guint32 *ids, guint32 count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnDictionary, tn_dictionary_free)

@@ -6,8 +6,8 @@
 #include "table/chunk.h"
 #include "table/type.h"
 
-/* A string of bytes: up to 15 lie in the key itself, with their count in the top byte of `high`; a longer
- * one is pointed to. All zero is a key that matches nothing. */
+/* A string of bytes: up to 15 lie in the key itself, with one more than their count in the top byte of
+ * `high`; a longer one is pointed to. All zero is a key that matches nothing. */
 typedef struct {
   union {
     guint64 low;
@@ -40,3 +40,20 @@ tn_key_is_blank (TnKey key)
 {
   return key.high == 0;
 }
+
+#define TN_KEY_LONG (G_GUINT64_CONSTANT (0xFF) << 56)
+
+static inline gboolean
+tn_key_is_long (TnKey key)
+{
+  return key.high >= TN_KEY_LONG;
+}
+
+static inline gsize
+tn_key_length (TnKey key)
+{
+  return tn_key_is_long (key) ? key.high - TN_KEY_LONG : (key.high >> 56) - 1;
+}
+
+/* The key's bytes, which for a short one are put in `spare`. Those of a text key are its normal form. */
+TnText tn_key_bytes (TnKey key, char spare[sizeof (TnKey)]);

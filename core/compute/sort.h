@@ -5,6 +5,9 @@
 
 gboolean tn_sort_words (guint64 *words, guint32 *rows, guint32 count, TnWorkers *workers);
 
+/* The same on this thread alone, for use inside a task. */
+void tn_sort_here (guint64 *words, guint32 *rows, guint32 count, TnArena *arena);
+
 /* Sorts each span from starts[i] to starts[i + 1] on its own. */
 gboolean tn_sort_spans (guint64 *words, guint32 *rows, const guint32 *starts, guint32 n_spans,
                         TnWorkers *workers);

@@ -1,0 +1,143 @@
+#include "compute/keys.h"
+
+#include "base/bytes.h"
+#include "table/values.h"
+
+#define SHORT_BYTES 15
+
+typedef unsigned __int128 Bits;
+
+static inline TnKey
+short_key (Bits bytes, gsize length)
+{
+  return (TnKey){ .low = (guint64) bytes, .high = (guint64) (bytes >> 64) | (guint64) (length + 1) << 56 };
+}
+
+static inline Bits
+short_bytes (TnKey key)
+{
+  return (Bits) (key.high & ~TN_KEY_LONG) << 64 | key.low;
+}
+
+static inline TnKey
+text_key (TnText text)
+{
+  static const guint8 keep[32] = { [0 ... 15] = 0xFF };
+
+  if (G_UNLIKELY (text.length > SHORT_BYTES))
+    return (TnKey){ .bytes = text.bytes, .high = TN_KEY_LONG + text.length };
+
+  const char *mask = (const char *) keep + 16 - text.length;
+  return (TnKey){ .low = tn_load_word (text.bytes) & tn_load_word (mask),
+                  .high = (tn_load_word (text.bytes + 8) & tn_load_word (mask + 8)) | (text.length + 1)
+                                                                                        << 56 };
+}
+
+/* The sign goes to the lowest bit, so that small values of either sign take few bytes. */
+static inline TnKey
+exact_key (TnExact value, TnArena *arena)
+{
+  const Bits bits = (Bits) value << 1 ^ (Bits) (value >> 127);
+
+  if (G_LIKELY (bits >> 64 == 0))
+    return short_key (bits, 8 - (gsize) __builtin_clzll ((guint64) bits | 1) / 8);
+  if (bits >> 120 == 0)
+    return short_key (bits, 16 - (gsize) __builtin_clzll ((guint64) (bits >> 64)) / 8);
+  return text_key (tn_arena_copy (arena, (TnText){ (const char *) &bits, sizeof bits }));
+}
+
+static char *
+put_key (char *out, TnKey key)
+{
+  const Bits bytes = short_bytes (key);
+  const guint64 words[] = { GUINT64_TO_LE ((guint64) bytes), GUINT64_TO_LE ((guint64) (bytes >> 64)) };
+
+  if (tn_key_is_long (key))
+    memcpy (out, key.bytes, tn_key_length (key));
+  else
+    memcpy (out, words, sizeof words);
+  return out + tn_key_length (key);
+}
+
+TnText
+tn_key_bytes (TnKey key, char spare[sizeof (TnKey)])
+{
+  if (tn_key_is_long (key))
+    return (TnText){ key.bytes, tn_key_length (key) };
+  return (TnText){ spare, (gsize) (put_key (spare, key) - spare) };
+}
+
+/* The first one's length leads, so that two keys never run together. */
+static inline TnKey
+pair_key (TnKey first, TnKey second, TnArena *arena)
+{
+  const gsize first_length = tn_key_length (first);
+  const gsize length = first_length + tn_key_length (second);
+
+  if (G_LIKELY (length < SHORT_BYTES))
+    return short_key (
+      first_length | short_bytes (first) << 8 | short_bytes (second) << 8 * (first_length + 1), length + 1);
+
+  const guint32 lead = (guint32) first_length;
+  char *bytes = tn_arena_alloc (arena, sizeof lead + length);
+  memcpy (bytes, &lead, sizeof lead);
+  put_key (put_key (bytes + sizeof lead, first), second);
+  return text_key ((TnText){ bytes, sizeof lead + length });
+}
+
+static void
+make_exact_keys (const TnText *texts, guint32 count, TnType type, TnKey blank, TnArena *arena, TnKey *keys)
+{
+  TnExact values[TN_BATCH];
+  guint8 present[TN_BATCH];
+
+  tn_values_exact (texts, count, type, values, present);
+  for (guint32 i = 0; i < count; i++)
+    keys[i] = present[i] ? exact_key (values[i], arena) : blank;
+}
+
+static void
+make_number_keys (const TnText *texts, guint32 count, TnKey blank, TnArena *arena, TnKey *keys)
+{
+  for (guint32 i = 0; i < count; i++) {
+    TnNumber number;
+    keys[i] = tn_number_parse (texts[i], &number)
+                ? pair_key (exact_key (number.exponent, arena), exact_key (number.mantissa, arena), arena)
+                : blank;
+  }
+}
+
+static void
+make_part (const TnKeyPart *part, TnText *texts, guint32 count, TnKey blank, TnArena *arena, TnKey *keys)
+{
+  if (part->type.kind == TN_FLOAT) {
+    make_number_keys (texts, count, blank, arena, keys);
+  } else if (part->type.kind != TN_TEXT && part->type.kind != TN_ANY) {
+    make_exact_keys (texts, count, part->type, blank, arena, keys);
+  } else {
+    tn_normalize (texts, count, part->ignore, arena);
+    for (guint32 i = 0; i < count; i++)
+      keys[i] = texts[i].length > 0 ? text_key (texts[i]) : blank;
+  }
+}
+
+void
+tn_keys_make (const TnKeyRule *rule, const TnChunk *chunk, guint32 first, guint32 count, TnArena *arena,
+              TnKey *keys)
+{
+  const TnKey nothing = { .high = 0 };
+  const TnKey blank = rule->blanks == TN_BLANK_IS_A_VALUE ? short_key (0, 0) : nothing;
+  TnText texts[TN_BATCH];
+  TnKey more[TN_BATCH];
+
+  for (guint32 i = 0; rule->n_parts == 0 && i < count; i++)
+    keys[i] = short_key (0, 0);
+
+  for (guint p = 0; p < rule->n_parts; p++) {
+    tn_chunk_read (chunk, rule->parts[p].column, first, count, texts);
+    make_part (&rule->parts[p], texts, count, blank, arena, p == 0 ? keys : more);
+    for (guint32 i = 0; p > 0 && i < count; i++)
+      keys[i] =
+        tn_key_is_blank (keys[i]) || tn_key_is_blank (more[i]) ? nothing : pair_key (keys[i], more[i], arena);
+  }
+}
