@@ -5,7 +5,8 @@
 
 /* A pipeline file that holds those nodes (NULL-terminated), the wires and groups among them, the parameters
  * that they use, and the notes at those indexes. Its paths are absolute. */
-char *tn_pipeline_copy (const TnPipeline *pipeline, const char *const *ids, const guint *notes, guint n_notes);
+char *tn_pipeline_copy (const TnPipeline *pipeline, const char *const *ids, const guint *notes,
+                        guint n_notes);
 
 /* Adds what such a text holds, with fresh ids where they are taken, and with its top left corner at `corner`
  * (NULL: a little off where it was). Its notes and groups go last, and paths inside the pipeline's folder

@@ -44,7 +44,8 @@ TnPipeline *tn_pipeline_set_group (const TnPipeline *pipeline, guint index, cons
                                    const char *const *ids);
 TnPipeline *tn_pipeline_remove_group (const TnPipeline *pipeline, guint index);
 
-/* `parameters` is the JSON text of an object whose names pass tn_id_is_valid and whose values are not null. */
+/* `parameters` is the JSON text of an object whose names pass tn_id_is_valid and whose values are not null.
+ */
 TnPipeline *tn_pipeline_set_parameters (const TnPipeline *pipeline, const char *parameters);
 
 /* The same pipeline in another folder: relative paths are rewritten to lead to the same files. */

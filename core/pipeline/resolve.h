@@ -16,6 +16,8 @@ typedef struct {
 TnResolved *tn_node_resolve (const TnPipeline *pipeline, const TnNode *node, TnLog *log);
 void tn_resolved_free (TnResolved *resolved);
 
+/* The same checks, without those of its inputs. */
+gboolean tn_node_check_settings (const TnPipeline *pipeline, const TnNode *node, TnLog *log);
 /* Resolves every node for the sake of its problems. */
 gboolean tn_pipeline_validate (const TnPipeline *pipeline, TnLog *log);
 

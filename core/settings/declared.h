@@ -16,3 +16,21 @@ gboolean tn_setting_applies (const TnSetting *setting, const TnSetting *siblings
 char *tn_settings_initial (const TnSetting *settings);
 /* Adds those to an object that lacks them. */
 void tn_settings_fill_initial (const TnSetting *settings, json_object *object);
+
+/* Whether the setting's value is a string, whatever else it may have to satisfy. */
+gboolean tn_setting_is_text (const TnSetting *setting);
+gboolean tn_setting_is_path (const TnSetting *setting);
+
+/* Their names, NULL-terminated; free only the array. */
+const char **tn_settings_names (const TnSetting *settings);
+const char **tn_choices_names (const TnChoice *choices);
+/* What to say after an unknown name: `Did you mean "x"?`, or else `Use "a", "b" or "c".` */
+char *tn_names_advise (const char *name, const char *const *names);
+/* `"a", "b" or "c"`. */
+char *tn_names_alternatives (const char *const *names);
+
+/* Returns the text to put in place of a path, or NULL to keep it. */
+typedef char *(*TnPathRewrite) (const char *path, gconstpointer context);
+/* Visits each path in `object`, with its parameters unresolved. */
+void tn_settings_rewrite_paths (const TnSetting *settings, json_object *object, TnPathRewrite rewrite,
+                                gconstpointer context);

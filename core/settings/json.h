@@ -1,5 +1,5 @@
-/* JSON through json-c, without its surprises: only what RFC 8259 allows is read, no key may repeat, and numbers
- * keep their spelling. As in json-c, NULL is JSON's null. */
+/* JSON through json-c, without its surprises: only what RFC 8259 allows is read, no key may repeat, and
+ * numbers keep their spelling. As in json-c, NULL is JSON's null. */
 #pragma once
 
 #include <glib.h>
@@ -30,7 +30,8 @@ typedef struct TnJsonPlaces TnJsonPlaces;
 
 TnJsonPlaces *tn_json_places_new (const char *text, gssize length);
 void tn_json_places_free (TnJsonPlaces *places);
-/* A member's span includes its key. A path that is not there gives the start of the nearest value around it. */
+/* A member's span includes its key. A path that is not there gives the start of the nearest value around it.
+ */
 TnSpan tn_json_places_find (const TnJsonPlaces *places, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnJsonPlaces, tn_json_places_free)

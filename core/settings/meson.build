@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('declared.c', 'json.c', 'json-print.c', 'parameters.c', 'read.c', 'scalar.c')

@@ -1,0 +1,60 @@
+#include "pipeline/file.h"
+
+#include "base/limits.h"
+#include "io/outputs.h"
+#include "pipeline/edit.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+/* Stops just past the limit, which the parser then reports. Returns 0 or an errno. */
+static int
+read_capped (FILE *stream, GString *text)
+{
+  char buffer[16384];
+  gsize length;
+
+  while (text->len <= TN_MAX_PIPELINE_BYTES && (length = fread (buffer, 1, sizeof buffer, stream)) > 0)
+    g_string_append_len (text, buffer, (gssize) length);
+  return ferror (stream) ? errno : 0;
+}
+
+TnPipeline *
+tn_pipeline_load (const char *path, TnLog *log)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+  FILE *stream = g_str_equal (path, "-") ? stdin : fopen (path, "rbe");
+  const int error = stream != NULL ? read_capped (stream, text) : errno;
+
+  if (stream != NULL && stream != stdin)
+    fclose (stream);
+  if (error != 0) {
+    g_autofree char *shown = g_filename_display_name (path);
+    tn_log_refuse (log, NULL, "Cannot read the pipeline \"%s\": %s.", shown, g_strerror (error));
+    return NULL;
+  }
+  return tn_pipeline_parse (text->str, (gssize) text->len, folder, log);
+}
+
+gboolean
+tn_pipeline_save (const TnPipeline *pipeline, const char *path, TnLog *log)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autoptr (TnPipeline) moved = tn_pipeline_move_to (pipeline, folder);
+  g_autofree char *text = tn_pipeline_format (moved);
+  const gsize length = strlen (text);
+  g_autoptr (TnOutputs) outputs = tn_outputs_new ();
+
+  if (length > TN_MAX_PIPELINE_BYTES)
+    return tn_log_fail (log, NULL,
+                        "The pipeline is larger than %u MiB, and could not be opened again. "
+                        "Move the rows of its typed tables to files.",
+                        TN_MAX_PIPELINE_BYTES >> 20);
+  if (!g_utf8_validate (text, (gssize) length, NULL))
+    return tn_log_fail (log, NULL,
+                        "The pipeline names a file or folder whose name is not UTF-8. Rename that.");
+  TnOutputFile *file = tn_outputs_open (outputs, path, shown, log);
+  return file != NULL && tn_output_file_write (file, text, length, log) && tn_outputs_commit (outputs, log);
+}

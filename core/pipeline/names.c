@@ -1,0 +1,52 @@
+#include "pipeline/names.h"
+
+#include "base/phrase.h"
+#include "blocks/registry.h"
+#include "settings/declared.h"
+
+static gboolean
+is_also_called (const TnBlock *block, const char *name)
+{
+  for (const char *const *alias = block->aliases; alias != NULL && *alias != NULL; alias++)
+    if (g_ascii_strcasecmp (*alias, name) == 0)
+      return TRUE;
+  return g_ascii_strcasecmp (block->title, name) == 0;
+}
+
+const TnBlock *
+tn_block_nearest (const char *name)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (const TnBlock *const *block = tn_blocks; *block != NULL; block++) {
+    if (is_also_called (*block, name))
+      return *block;
+    g_ptr_array_add (names, (char *) (*block)->name);
+  }
+  const char *nearest = tn_nearest_name (name, (const char *const *) names->pdata, names->len);
+  return nearest != NULL ? tn_block_find (nearest) : NULL;
+}
+
+char *
+tn_pipeline_explain_no_node (const TnPipeline *pipeline, const char *id)
+{
+  g_autofree const char **ids = g_new0 (const char *, pipeline->n_nodes + 1);
+  for (guint i = 0; i < pipeline->n_nodes; i++)
+    ids[i] = pipeline->nodes[i]->id;
+
+  g_autofree char *advice = tn_names_advise (id, ids);
+  return g_strdup_printf ("There is no node %s. %s", tn_named (id).text, advice);
+}
+
+char *
+tn_node_explain_no_port (const TnNode *node, const TnPort *ports, const char *noun, const char *name)
+{
+  const guint count = tn_ports_count (ports);
+  g_autofree const char **names = g_new0 (const char *, count + 1);
+  for (guint i = 0; i < count; i++)
+    names[i] = ports[i].name;
+
+  g_autofree char *advice = count > 0 ? tn_names_advise (name, names)
+                                      : g_strdup_printf ("The block \"%s\" has none.", node->block->name);
+  return g_strdup_printf ("The node \"%s\" has no %s %s. %s", node->id, noun, tn_named (name).text, advice);
+}

@@ -1,0 +1,155 @@
+#include "pipeline/resolve.h"
+
+#include "settings/read.h"
+
+void
+tn_resolved_free (TnResolved *resolved)
+{
+  if (resolved == NULL)
+    return;
+  g_free (resolved->canonical);
+  g_ptr_array_unref (resolved->reads);
+  g_ptr_array_unref (resolved->writes);
+  tn_arena_clear (&resolved->arena);
+  g_free (resolved);
+}
+
+static TnResolved *
+resolve_object (const TnPipeline *pipeline, const TnBlock *block, json_object *object, TnLog *log,
+                GPtrArray *places)
+{
+  g_autoptr (json_object) parameters = tn_json_object (pipeline->parameters);
+  g_autoptr (TnResolved) resolved = g_new0 (TnResolved, 1);
+  const TnSettingsReading reading = {
+    .owner = block->name,
+    .parameters = parameters,
+    .folder = pipeline->folder,
+    .arena = &resolved->arena,
+    .log = log,
+    .canonical = g_string_new (NULL),
+    .reads = resolved->reads = g_ptr_array_new (),
+    .writes = resolved->writes = g_ptr_array_new (),
+    .places = places,
+  };
+
+  resolved->settings = tn_settings_read (block->settings, block->settings_size, object, &reading);
+  resolved->canonical = g_string_free (reading.canonical, FALSE);
+  if (resolved->settings == NULL || (block->validate != NULL && !block->validate (resolved->settings, log)))
+    return NULL;
+  return g_steal_pointer (&resolved);
+}
+
+static void
+claim (TnLog *log, guint first, const TnNode *node)
+{
+  for (guint i = first; i < log->n_messages; i++) {
+    tn_message_claim (log->messages[i], node->id);
+    log->messages[i]->invalid = log->messages[i]->severity == TN_ERROR;
+  }
+}
+
+static TnResolved *
+resolve_settings (const TnPipeline *pipeline, const TnNode *node, TnLog *log)
+{
+  const guint first = log->n_messages;
+  g_autoptr (json_object) object = tn_json_object (node->settings);
+  TnResolved *resolved = resolve_object (pipeline, node->block, object, log, NULL);
+
+  claim (log, first, node);
+  return resolved;
+}
+
+static gboolean
+check_inputs (const TnNode *node, TnLog *log)
+{
+  const guint first = log->n_messages;
+
+  for (const TnPort *port = node->block->inputs; port != NULL && port->name != NULL; port++) {
+    guint count = 0;
+    for (guint i = 0; i < node->n_wires; i++)
+      count += g_str_equal (node->wires[i].input, port->name);
+    if (port->many && count < 2)
+      tn_log_refuse (log, NULL, "The input \"%s\" needs two or more tables, and has %s. Connect %s.",
+                     port->name, count == 0 ? "none" : "one", count == 0 ? "them to it" : "another");
+    else if (count == 0)
+      tn_log_refuse (log, NULL, "The input \"%s\" is missing. Connect a table to it.", port->name);
+  }
+  claim (log, first, node);
+  return log->n_messages == first;
+}
+
+TnResolved *
+tn_node_resolve (const TnPipeline *pipeline, const TnNode *node, TnLog *log)
+{
+  const gboolean connected = check_inputs (node, log);
+  g_autoptr (TnResolved) resolved = resolve_settings (pipeline, node, log);
+  return connected ? g_steal_pointer (&resolved) : NULL;
+}
+
+gboolean
+tn_node_check_settings (const TnPipeline *pipeline, const TnNode *node, TnLog *log)
+{
+  g_autoptr (TnResolved) resolved = resolve_settings (pipeline, node, log);
+  return resolved != NULL;
+}
+
+gboolean
+tn_pipeline_validate (const TnPipeline *pipeline, TnLog *log)
+{
+  gboolean valid = TRUE;
+
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    g_autoptr (TnResolved) resolved = tn_node_resolve (pipeline, pipeline->nodes[i], log);
+    valid &= resolved != NULL;
+  }
+  return valid;
+}
+
+char *
+tn_node_describe (const TnPipeline *pipeline, const TnNode *node)
+{
+  g_auto (TnLog) log = { 0 };
+  g_autoptr (TnResolved) resolved = resolve_settings (pipeline, node, &log);
+  char *line =
+    resolved != NULL && node->block->describe != NULL ? node->block->describe (resolved->settings) : NULL;
+
+  return line != NULL ? g_strdelimit (line, "\t\r\n", ' ') : NULL;
+}
+
+static void
+clear_problem (gpointer problem)
+{
+  tn_message_free (((TnProblem *) problem)->message);
+}
+
+GArray *
+tn_settings_check_text (const TnPipeline *pipeline, const TnBlock *block, const char *text)
+{
+  GArray *problems = g_array_new (FALSE, FALSE, sizeof (TnProblem));
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (json_object) object = NULL;
+  g_autoptr (TnJsonPlaces) places = NULL;
+  g_auto (TnLog) log = { 0 };
+  TnJsonFault fault = { 0 };
+
+  if (!tn_json_parse (text, -1, &object, &fault)) {
+    tn_log_refuse (&log, NULL, "This is not valid JSON at line %u, column %u: %s.", fault.span.line,
+                   fault.span.column, fault.reason);
+  } else {
+    places = tn_json_places_new (text, -1);
+    if (json_object_is_type (object, json_type_object))
+      tn_resolved_free (resolve_object (pipeline, block, object, &log, paths));
+    else
+      tn_log_refuse (&log, NULL, "The settings must be an object, in { braces }.");
+  }
+
+  g_array_set_clear_func (problems, clear_problem);
+  for (guint i = 0; i < log.n_messages; i++) {
+    const TnMessage *message = log.messages[i];
+    const char *path = i < paths->len ? paths->pdata[i] : message->setting != NULL ? message->setting : "";
+    const TnProblem problem = { tn_message_copy (message),
+                                places != NULL ? tn_json_places_find (places, path) : fault.span };
+    g_array_append_val (problems, problem);
+  }
+  return problems;
+}

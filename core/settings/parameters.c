@@ -1,0 +1,184 @@
+#include "settings/parameters.h"
+
+#include "base/phrase.h"
+
+char *
+tn_parameter_name (const char *text)
+{
+  const char *end = g_str_has_prefix (text, "${") ? strchr (text, '}') : NULL;
+  return end != NULL && end[1] == '\0' ? g_strndup (text + 2, (gsize) (end - text) - 2) : NULL;
+}
+
+char *
+tn_parameters_escape (const char *literal)
+{
+  GString *text = g_string_new (literal);
+  g_string_replace (text, "${", "$${", 0);
+  return g_string_free (text, FALSE);
+}
+
+json_object *
+tn_parameters_get (json_object *parameters, const char *name, char **problem)
+{
+  json_object *value = json_object_object_get (parameters, name);
+  if (value != NULL)
+    return value;
+
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  json_object_iter member;
+  json_object_object_foreachC (parameters, member)
+  {
+    g_ptr_array_add (names, member.key);
+  }
+  const char *nearest = tn_nearest_name (name, (const char *const *) names->pdata, names->len);
+  g_autofree char *advice = nearest != NULL
+                              ? g_strdup_printf ("Did you mean %s?", tn_named (nearest).text)
+                              : g_strdup ("Add it to \"parameters\", or write $${ for a plain ${.");
+  *problem =
+    g_strdup_printf ("uses the parameter %s, which is not declared. %s", tn_named (name).text, advice);
+  return NULL;
+}
+
+/* Reads the `${name}` at *cursor, and moves past it. */
+static json_object *
+take_parameter (json_object *parameters, const char **cursor, char **problem)
+{
+  const char *start = *cursor + 2;
+  const char *end = strchr (start, '}');
+
+  if (end == NULL) {
+    *problem = g_strdup ("has a ${ that is never closed. Close it with }, or write $${ for a plain ${.");
+    return NULL;
+  }
+  g_autofree char *name = g_strndup (start, (gsize) (end - start));
+  *cursor = end + 1;
+  return tn_parameters_get (parameters, name, problem);
+}
+
+/* Doubles each `quote` in the value. */
+static gboolean
+append_as_text (GString *text, json_object *value, char quote, char **problem)
+{
+  if (json_object_is_type (value, json_type_array) || json_object_is_type (value, json_type_object)) {
+    g_autofree char *found = tn_json_describe (value);
+    *problem = g_strdup_printf ("uses a parameter that is %s, which cannot stand inside text.", found);
+    return FALSE;
+  }
+  g_autofree char *spelled = json_object_is_type (value, json_type_string) ? NULL : tn_json_format (value);
+  for (const char *next = spelled != NULL ? spelled : json_object_get_string (value); *next != '\0'; next++) {
+    if (*next == quote)
+      g_string_append_c (text, quote);
+    g_string_append_c (text, *next);
+  }
+  return TRUE;
+}
+
+static gboolean
+append_literal (GString *text, json_object *value, char **problem)
+{
+  if (json_object_is_type (value, json_type_array)) {
+    g_string_append_c (text, '(');
+    for (gsize i = 0; i < json_object_array_length (value); i++) {
+      g_string_append (text, i > 0 ? ", " : "");
+      if (!append_literal (text, json_object_array_get_idx (value, i), problem))
+        return FALSE;
+    }
+    g_string_append_c (text, ')');
+    return TRUE;
+  }
+  /* Without brackets, `1-${n}` could begin a comment. */
+  const gboolean negative = tn_json_is_number (value) && tn_json_spelling (value)[0] == '-';
+  const gboolean quoted = json_object_is_type (value, json_type_string);
+
+  g_string_append (text, quoted ? "'" : negative ? "(" : "");
+  if (!append_as_text (text, value, '\'', problem))
+    return FALSE;
+  g_string_append (text, quoted ? "'" : negative ? ")" : "");
+  return TRUE;
+}
+
+/* Keeps a literal from running into a neighbouring word, number or text. */
+static void
+keep_apart (GString *text, char neighbour)
+{
+  if (neighbour != '\0' && strchr (" \t\n(),", neighbour) == NULL)
+    g_string_append_c (text, ' ');
+}
+
+static gboolean
+append_in_expression (GString *text, json_object *value, char closer, char next, char **problem)
+{
+  if (closer == '\0') {
+    keep_apart (text, text->len > 0 ? text->str[text->len - 1] : '\0');
+    if (!append_literal (text, value, problem))
+      return FALSE;
+    keep_apart (text, next);
+    return TRUE;
+  }
+  if (closer == ']' && strchr (json_object_get_string (value), ']') != NULL) {
+    *problem = g_strdup ("has a parameter with a ] in it inside [brackets]. Use \"double quotes\" there.");
+    return FALSE;
+  }
+  return append_as_text (text, value, closer, problem);
+}
+
+/* The length of the comment that begins here, or 0. */
+static gsize
+comment_length (const char *text)
+{
+  if (g_str_has_prefix (text, "--"))
+    return strcspn (text, "\n");
+  if (!g_str_has_prefix (text, "/*"))
+    return 0;
+  const char *end = strstr (text + 2, "*/");
+  return end != NULL ? (gsize) (end - text) + 2 : strlen (text);
+}
+
+/* What will close the quotes that are open after this byte. A doubled quote closes them and opens them again.
+ */
+static char
+closer_after (char closer, char byte)
+{
+  if (closer != '\0')
+    return byte == closer ? '\0' : closer;
+  return byte == '[' ? ']' : byte == '\'' || byte == '"' ? byte : '\0';
+}
+
+static char *
+fill (json_object *parameters, const char *next, gboolean expression, char **problem)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  char closer = '\0';
+
+  while (*next != '\0') {
+    const gsize comment = expression && closer == '\0' ? comment_length (next) : 0;
+    if (comment > 0) {
+      g_string_append_len (text, next, (gssize) comment);
+      next += comment;
+    } else if (strncmp (next, "$${", 3) == 0) {
+      g_string_append (text, "${");
+      next += 3;
+    } else if (strncmp (next, "${", 2) == 0) {
+      json_object *value = take_parameter (parameters, &next, problem);
+      if (value == NULL || !(expression ? append_in_expression (text, value, closer, *next, problem)
+                                        : append_as_text (text, value, '\0', problem)))
+        return NULL;
+    } else {
+      closer = closer_after (closer, *next);
+      g_string_append_c (text, *next++);
+    }
+  }
+  return g_string_free (g_steal_pointer (&text), FALSE);
+}
+
+char *
+tn_parameters_fill_text (json_object *parameters, const char *text, char **problem)
+{
+  return fill (parameters, text, FALSE, problem);
+}
+
+char *
+tn_parameters_fill_expression (json_object *parameters, const char *expression, char **problem)
+{
+  return fill (parameters, expression, TRUE, problem);
+}

@@ -1,0 +1,16 @@
+/* `${name}` in settings. `parameters` is a JSON object. */
+#pragma once
+
+#include "settings/json.h"
+
+/* The name where `text` is exactly one `${name}`, and otherwise NULL. */
+char *tn_parameter_name (const char *text);
+
+/* Each of these three gives NULL on failure, and in `problem` a sentence to follow the setting's name. */
+json_object *tn_parameters_get (json_object *parameters, const char *name, char **problem);
+char *tn_parameters_fill_text (json_object *parameters, const char *text, char **problem);
+/* Each parameter becomes a literal, or part of the quoted text or name that it stands in. */
+char *tn_parameters_fill_expression (json_object *parameters, const char *expression, char **problem);
+
+/* Text that stands for `literal` itself, whatever it holds. */
+char *tn_parameters_escape (const char *literal);
