@@ -9,6 +9,7 @@
  *   finish    comes after the last step, and may ask for tasks
  *   generate  does one of those tasks, on any thread; its rows follow the steps' rows, in task order
  *   conclude  says what can only be said at the end
+ *   verify    checks a guess at the types against all the data, when a run has failed before its end
  *   clear     frees the state, after success or failure
  *
  * A function that fails returns FALSE, with an error in its log; with none, memory ran out. */
@@ -81,8 +82,10 @@ typedef struct {
   gboolean (*finish) (TnJob *job, TnState *state);
   gboolean (*generate) (TnStep *step, TnState *state, gsize task);
   gboolean (*conclude) (TnJob *job, TnState *state);
+  gboolean (*verify) (TnJob *job, TnState *state);
   void (*clear) (TnState *state);
   void (*free_parcel) (TnParcel *parcel);
+  void (*free_memo) (TnMemo *memo);
 } TnBlock;
 
 /* The ports of a block that takes one table and gives one. */

@@ -29,8 +29,11 @@ typedef struct {
 } TnOutput;
 
 typedef struct TnJob TnJob;
+/* The file of a block that guesses completes this type for itself. */
+typedef struct TnMemo TnMemo;
 
 typedef struct {
+  /* Whether a later job depends on the type of a column of the result. */
   gboolean (*type_matters) (const TnJob *job, guint column);
   void (*progress) (const TnJob *job, guint64 bytes_read, guint64 bytes_to_read);
 } TnJobHooks;
@@ -43,23 +46,28 @@ struct TnJob {
   guint n_inputs;
   TnOutput outputs[TN_MAX_OUTPUTS];
 
-  TnOutputs *files; /* where a run writes; NULL in a preview or a check, which write nothing */
+  TnOutputs *files;           /* where a run writes; NULL in a preview or a check, which write nothing */
   const char *const *targets; /* the paths that this pipeline writes, NULL-terminated */
   gboolean keeps_rows;        /* the outputs stay in memory */
 
   /* A large file is streamed on types guessed from its start. If a later value changes one that mattered,
    * the run starts again, and `memo` is how a node tells its next self what it has learned. */
   gboolean may_guess;
-  GObject *memo;
+  TnMemo *memo;
+  gboolean is_repeat; /* this node has asked to start again before */
 
   /* Set by the block. */
   gboolean traced;         /* plan: `relied` and the lineage are complete; otherwise every type matters */
-  gboolean columns_follow; /* plan: the outputs' columns depend on the data, and `prepare` adds them */
-  gboolean guessed;        /* plan: the types are a guess, which `generate` checks even after a failure */
+  gboolean wants_whole;    /* plan: treat the streamed inputs as TN_FLOW_BOTH */
+  gboolean columns_follow; /* plan: the outputs' columns depend on the data, and are added by `finish` */
+  gboolean guessed;        /* plan: the types are a guess, and `verify` is called if the run fails */
   guint32 rows_per_step;   /* prepare: smaller steps, where a row is costly or becomes many */
   gsize n_tasks;           /* finish: how often to call `generate`, or G_MAXSIZE until one says `last` */
-  gboolean again;          /* finish, conclude: this run is void; start again */
-  GBytes *details;         /* JSON for the window, such as what was detected in a file */
+  gboolean again;          /* with a failure, or from `verify`: this run is void; start again */
+  /* JSON that tells the node's form what was found, even if the node fails. Each key is optional:
+   * {"detected": {SETTING: the value in force while it is unset}, "choices": {SETTING: [values to offer]},
+   *  "lines": [a file's first lines]} */
+  GBytes *details;
 
   GArray *lineage;
   const TnJobHooks *hooks;
@@ -96,7 +104,7 @@ struct TnStep {
   guint64 first_row; /* step, on a numbered port: how many rows came before the chunk */
   guint64 place;     /* step: place + row rises with the rows' order, with gaps; needs no waiting */
   gboolean last;     /* generate sets it: there is no task after this one */
-  gboolean muted;    /* generate: the run has failed, and only the guess is being checked */
+  gboolean stale;    /* generate sets it and fails: the guess at the types was wrong */
   const TnStepHooks *hooks;
 };
 

@@ -17,6 +17,7 @@ typedef struct {
   TnTable *tables[TN_MAX_OUTPUTS]; /* when done; a node without outputs has its input first */
   GBytes *details;                 /* TnJob.details */
   double seconds;
+  TnShared shared;
 } TnOutcome;
 
 TnOutcome *tn_outcome_ref (TnOutcome *outcome);

@@ -1,1 +1,13 @@
-core_sources += files()
+core_sources += files(
+  'cache.c',
+  'evaluate.c',
+  'executor.c',
+  'pump.c',
+  'relevance.c',
+  'resolution.c',
+  'run.c',
+  'schedule.c',
+  'sequencer.c',
+  'stage.c',
+  'targets.c',
+)

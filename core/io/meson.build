@@ -1,1 +1,6 @@
-core_sources += files()
+core_sources += files(
+  'csv-format.c',
+  'outputs.c',
+  'paths.c',
+  'spool.c',
+)

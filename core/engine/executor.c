@@ -1,0 +1,144 @@
+#include "engine/schedule.h"
+
+#include "base/phrase.h"
+#include "io/outputs.h"
+
+TnExecutor *
+tn_executor_new (TnExecution execution, gboolean writes, const char *const *targets,
+                 const TnRunOptions *options, TnWorkers *workers)
+{
+  TnExecutor *executor = g_new (TnExecutor, 1);
+
+  *executor =
+    (TnExecutor){ execution, writes,
+                  targets,   options,
+                  workers,   .stages = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_stage_free) };
+  pthread_mutex_init (&executor->progress_lock, NULL);
+  return executor;
+}
+
+void
+tn_executor_free (TnExecutor *executor)
+{
+  g_ptr_array_unref (executor->stages);
+  g_clear_pointer (&executor->files, tn_outputs_free);
+  pthread_mutex_destroy (&executor->progress_lock);
+  g_free (executor);
+}
+
+TnStage *
+tn_executor_add (TnExecutor *executor, const char *id, const TnBlock *block, const TnSettings *settings)
+{
+  TnStage *stage = tn_stage_new (executor, id, block, settings);
+  g_ptr_array_add (executor->stages, stage);
+  return stage;
+}
+
+TnStage *
+tn_executor_add_table (TnExecutor *executor, const char *id, TnTable *table)
+{
+  TnStage *stage = tn_executor_add (executor, id, NULL, NULL);
+
+  stage->job.outputs[0].schema = tn_schema_ref (table->schema);
+  stage->outlets[0].table = tn_table_ref (table);
+  stage->phase = TN_STAGE_DONE;
+  return stage;
+}
+
+static TnStage *
+stage_at (const TnExecutor *executor, guint index)
+{
+  return g_ptr_array_index (executor->stages, index);
+}
+
+static gboolean
+is_last (const TnStage *stage)
+{
+  for (guint port = 0; port < stage->n_outlets; port++)
+    if (stage->outlets[port].feeds->len > 0)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+begin_attempt (TnExecutor *executor)
+{
+  g_autoptr (TnOutputs) abandoned = executor->files;
+
+  executor->files = executor->writes ? tn_outputs_new () : NULL;
+  executor->bytes_read = executor->bytes_to_read = 0;
+  for (guint i = 0; i < executor->stages->len; i++)
+    if (stage_at (executor, i)->block != NULL)
+      tn_stage_reset (stage_at (executor, i));
+}
+
+static gboolean
+attempt (TnExecutor *executor)
+{
+  const guint n_stages = executor->stages->len;
+  gboolean succeeded = TRUE;
+
+  begin_attempt (executor);
+  if (executor->execution == TN_EXECUTE_PLANNING) {
+    for (guint i = 0; i < n_stages; i++)
+      succeeded &= tn_stage_plan_only (stage_at (executor, i));
+    return succeeded;
+  }
+
+  /* With all of them open before any streams, one pass over a file can serve several. */
+  for (guint i = 0; succeeded && i < n_stages; i++)
+    succeeded = !is_last (stage_at (executor, i)) || tn_stage_open (stage_at (executor, i));
+  for (guint i = 0; succeeded && i < n_stages; i++)
+    succeeded = !is_last (stage_at (executor, i)) || tn_stage_complete (stage_at (executor, i));
+  return succeeded;
+}
+
+/* An error that rests on a guess is only provisional. */
+static gboolean
+deserves_another_attempt (const TnExecutor *executor)
+{
+  gboolean again = FALSE;
+
+  for (guint i = 0; i < executor->stages->len && !tn_workers_cancelled (executor->workers); i++) {
+    TnStage *stage = stage_at (executor, i);
+    if (stage->job.guessed && stage->phase != TN_STAGE_DONE && !stage->job.again &&
+        tn_log_find (&stage->job.log, TN_ERROR) == NULL &&
+        (stage->routed || tn_stage_guess_matters (stage)) &&
+        !stage->block->verify (&stage->job, stage->state))
+      return tn_stage_fail (stage, &stage->job.log);
+    again |= stage->job.again;
+  }
+  return again && !tn_workers_cancelled (executor->workers);
+}
+
+static gboolean
+collect_messages (const TnExecutor *executor, TnLog *log)
+{
+  guint n_warnings = 0;
+
+  for (guint i = 0; i < executor->stages->len; i++) {
+    TnJob *job = &stage_at (executor, i)->job;
+    for (guint m = 0; m < job->log.n_messages; m++) {
+      tn_message_claim (job->log.messages[m], job->id);
+      n_warnings += job->log.messages[m]->severity == TN_WARNING;
+    }
+    tn_log_move (log, &job->log);
+  }
+  if (tn_workers_cancelled (executor->workers))
+    return tn_log_fail (log, NULL, "The run was cancelled, and no file has been changed.");
+  if (executor->options->strict && n_warnings > 0)
+    return tn_log_fail (log, NULL, "The run is strict and there %s, so no file has been changed.",
+                        n_warnings == 1 ? "was a warning" : "were warnings");
+  return TRUE;
+}
+
+gboolean
+tn_executor_run (TnExecutor *executor, TnLog *log)
+{
+  gboolean succeeded;
+
+  while (!(succeeded = attempt (executor)) && deserves_another_attempt (executor))
+    continue;
+  return collect_messages (executor, log) && succeeded &&
+         (executor->files == NULL || tn_outputs_commit (executor->files, log));
+}

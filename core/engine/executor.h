@@ -1,0 +1,38 @@
+/* The one executor. Rows stream from stage to stage wherever the next one is ready for them, and are kept as
+ * a table wherever it is not. */
+#pragma once
+
+#include "blocks/block.h"
+#include "engine/run.h"
+
+typedef struct TnExecutor TnExecutor;
+typedef struct TnStage TnStage;
+
+typedef enum {
+  TN_EXECUTE_STREAMING, /* rows are dropped once they have been used */
+  TN_EXECUTE_KEEPING,   /* every output stays */
+  TN_EXECUTE_PLANNING,  /* plans only, and goes on past a stage that fails */
+} TnExecution;
+
+/* `targets` and `options` are borrowed. Without `writes`, jobs get no TnJob.files. */
+TnExecutor *tn_executor_new (TnExecution execution, gboolean writes, const char *const *targets,
+                             const TnRunOptions *options, TnWorkers *workers);
+void tn_executor_free (TnExecutor *executor);
+
+/* Stages are added after those that feed them. `id` and `settings` are borrowed. */
+TnStage *tn_executor_add (TnExecutor *executor, const char *id, const TnBlock *block,
+                          const TnSettings *settings);
+/* A stage whose one output is there already. */
+TnStage *tn_executor_add_table (TnExecutor *executor, const char *id, TnTable *table);
+/* A stage's wires are added in the order of its ports. */
+void tn_stage_wire (TnStage *stage, const TnPort *input, TnStage *from, guint port);
+
+/* Runs every stage, as often as their guesses need, and adds their messages to the log. It commits the files
+ * only if all succeeded, and with `strict` only if none warned. */
+gboolean tn_executor_run (TnExecutor *executor, TnLog *log);
+
+/* After a run. Borrowed, or NULL. */
+TnTable *tn_stage_table (const TnStage *stage, guint port);
+GBytes *tn_stage_details (const TnStage *stage);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnExecutor, tn_executor_free)

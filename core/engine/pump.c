@@ -1,0 +1,291 @@
+#include "engine/pump.h"
+
+#include "base/limits.h"
+#include "base/phrase.h"
+#include "engine/sequencer.h"
+
+/* More than a chunk that is read has, so that those stay whole. */
+#define MOST_ROWS_PER_TASK (1U << 18)
+/* What a kept chunk counts for while it waits for its turn. */
+#define KEPT_CHUNK_BYTES 4096
+
+typedef struct {
+  guint chunk;
+  guint32 first, count;
+} Slice;
+
+typedef struct {
+  TnStage *stage;
+  guint port;
+  const TnFeed *feed; /* if the rows go into `stage` rather than out of it */
+  const TnTable *table;
+  GArray *slices;
+  GPtrArray *numbered; /* the stages that count their rows */
+  guint32 rows_per_task;
+  TnSequencer *sequencer;
+} Pump;
+
+typedef struct {
+  Pump *pump;
+  gsize index;
+  TnWorker *worker;
+} Task;
+
+/* One call of a block's `step` or `generate`. */
+typedef struct {
+  TnStep step; /* first, so that a hook can find its call */
+  const Task *task;
+  TnStage *stage;
+  TnLog log;
+  /* The latest chunk of each port waits here, so that the next stage learns which is the task's last. */
+  TnChunk *held[TN_MAX_OUTPUTS];
+  gboolean failed_later; /* in another stage, which has said why */
+} Call;
+
+static gboolean push_into (const Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last);
+
+static gboolean
+is_numbered (const TnFeed *feed)
+{
+  return feed->flow != TN_FLOW_STREAMED || feed->to->job.wants_whole;
+}
+
+static gboolean
+deliver (TnPiece *piece)
+{
+  TnStage *stage = piece->stage;
+
+  tn_log_move (&stage->job.log, &piece->log);
+  if (piece->chunk != NULL)
+    tn_table_append (stage->outlets[piece->port].table, piece->chunk);
+  if (piece->parcel != NULL && !stage->block->gather (&stage->job, stage->state, piece->parcel))
+    return tn_stage_fail (stage, &stage->job.log);
+  return TRUE;
+}
+
+static void
+discard (TnPiece *piece)
+{
+  tn_log_clear (&piece->log);
+  tn_chunk_unref (piece->chunk);
+  if (piece->parcel != NULL)
+    piece->stage->block->free_parcel (piece->parcel);
+}
+
+static gboolean
+put (const Task *task, TnPiece piece)
+{
+  return tn_sequencer_put (task->pump->sequencer, task->index, piece) && !piece.fails;
+}
+
+static gboolean
+push_out (const Task *task, TnStage *stage, guint port, TnChunk *chunk, gboolean last)
+{
+  TnOutlet *outlet = &stage->outlets[port];
+
+  if (__atomic_add_fetch (&outlet->n_rows, tn_chunk_n_rows (chunk), __ATOMIC_RELAXED) > TN_MAX_ROWS) {
+    TnPiece refusal = { stage, .fails = TRUE };
+    tn_log_error (&refusal.log, NULL, "The result has more than %s rows, the most that a table can have.",
+                  tn_count (TN_MAX_ROWS).text);
+    return put (task, refusal);
+  }
+  if (outlet->table != NULL &&
+      !put (task, (TnPiece){ stage, port, tn_chunk_ref (chunk), .bytes = KEPT_CHUNK_BYTES }))
+    return FALSE;
+  for (guint i = 0; i < outlet->feeds->len; i++) {
+    const TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
+    if (feed->fused && !push_into (task, feed, chunk, last))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+release (Call *call, guint port, gboolean last)
+{
+  g_autoptr (TnChunk) chunk = g_steal_pointer (&call->held[port]);
+
+  if (chunk != NULL && !call->failed_later)
+    call->failed_later = !push_out (call->task, call->stage, port, chunk, last);
+  return !call->failed_later;
+}
+
+static gboolean
+emit (TnStep *step, guint port, TnChunk *chunk)
+{
+  Call *call = (Call *) step;
+
+  if (tn_chunk_n_rows (chunk) == 0 || !step->job->outputs[port].wanted) {
+    tn_chunk_unref (chunk);
+    return TRUE;
+  }
+  release (call, port, FALSE);
+  call->held[port] = chunk;
+  return !call->failed_later && !tn_workers_cancelled (step->job->workers);
+}
+
+static gboolean
+defer (TnStep *step, TnParcel *parcel, gsize bytes)
+{
+  Call *call = (Call *) step;
+  call->failed_later |= !put (call->task, (TnPiece){ call->stage, .parcel = parcel, .bytes = bytes });
+  return !call->failed_later;
+}
+
+static void
+begin_call (Call *call, const Task *task, TnStage *stage)
+{
+  static const TnStepHooks hooks = { emit, defer };
+  *call = (Call){ { &stage->job, &call->log, task->worker, .hooks = &hooks }, task, .stage = stage };
+}
+
+static gboolean
+end_call (Call *call, gboolean succeeded, gboolean last)
+{
+  const gboolean fails = !succeeded && !call->failed_later;
+
+  if (fails && !call->step.stale)
+    tn_stage_fail (call->stage, &call->log);
+  if (fails || call->log.n_messages > 0)
+    call->failed_later |= !put (call->task, (TnPiece){ call->stage, .log = call->log, .fails = fails });
+  for (guint port = 0; port < call->stage->n_outlets; port++)
+    release (call, port, last);
+  return !call->failed_later;
+}
+
+static gboolean
+push_into (const Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last)
+{
+  TnStage *stage = feed->to;
+  guint64 *place = &stage->cursors[task->worker->index].place;
+  Call call;
+
+  begin_call (&call, task, stage);
+  call.step.input = feed->input;
+  call.step.place = MAX (*place, (stage->executor->n_tasks + task->index) << 32);
+  *place = call.step.place + tn_chunk_n_rows (chunk);
+  if (is_numbered (feed)) {
+    tn_turn_wait (&stage->turn, task->index);
+    call.step.first_row = stage->rows_seen;
+    stage->rows_seen += tn_chunk_n_rows (chunk);
+    if (last)
+      tn_turn_pass (&stage->turn, task->index);
+  }
+  return end_call (&call, stage->block->step (&call.step, stage->state, chunk), last);
+}
+
+static gboolean
+push_slice (const Task *task)
+{
+  const Pump *pump = task->pump;
+  const Slice slice = g_array_index (pump->slices, Slice, task->index);
+  g_autoptr (TnChunk) chunk = tn_chunk_slice (pump->table->chunks[slice.chunk], slice.first, slice.count);
+
+  return pump->feed != NULL ? push_into (task, pump->feed, chunk, TRUE)
+                            : push_out (task, pump->stage, pump->port, chunk, TRUE);
+}
+
+static gboolean
+generate (const Task *task)
+{
+  TnStage *stage = task->pump->stage;
+  Call call;
+
+  begin_call (&call, task, stage);
+  return end_call (&call, stage->block->generate (&call.step, stage->state, task->index), TRUE) &&
+         !call.step.last;
+}
+
+static gboolean
+run_task (gpointer context, gsize index, TnWorker *worker)
+{
+  Pump *pump = context;
+  const Task task = { pump, index, worker };
+  const gboolean goes_on = pump->table != NULL ? push_slice (&task) : generate (&task);
+
+  for (guint i = 0; i < pump->numbered->len; i++)
+    tn_turn_pass (&((TnStage *) g_ptr_array_index (pump->numbered, i))->turn, index);
+  return tn_sequencer_close (pump->sequencer, index) && goes_on;
+}
+
+static void survey_outlet (Pump *pump, const TnOutlet *outlet);
+
+static void
+survey_feed (Pump *pump, const TnFeed *feed)
+{
+  const TnStage *stage = feed->to;
+
+  if (is_numbered (feed))
+    g_ptr_array_add (pump->numbered, feed->to);
+  if (stage->job.rows_per_step > 0)
+    pump->rows_per_task = MIN (pump->rows_per_task, stage->job.rows_per_step);
+  for (guint port = 0; port < stage->n_outlets; port++)
+    survey_outlet (pump, &stage->outlets[port]);
+}
+
+static void
+survey_outlet (Pump *pump, const TnOutlet *outlet)
+{
+  for (guint i = 0; i < outlet->feeds->len; i++) {
+    const TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
+    if (feed->fused)
+      survey_feed (pump, feed);
+  }
+}
+
+static gsize
+slice_table (Pump *pump)
+{
+  for (guint i = 0; i < pump->table->n_chunks; i++) {
+    const guint32 n_rows = tn_chunk_n_rows (pump->table->chunks[i]);
+    for (guint32 first = 0; first < n_rows; first += pump->rows_per_task) {
+      const Slice slice = { i, first, MIN (pump->rows_per_task, n_rows - first) };
+      g_array_append_val (pump->slices, slice);
+    }
+  }
+  return pump->slices->len;
+}
+
+static gboolean
+run (Pump pump)
+{
+  TnExecutor *executor = pump.stage->executor;
+  g_autoptr (GPtrArray) numbered = pump.numbered = g_ptr_array_new ();
+  g_autoptr (GArray) slices = pump.slices = g_array_new (FALSE, FALSE, sizeof (Slice));
+  g_autoptr (TnSequencer) sequencer = pump.sequencer =
+    tn_sequencer_new (tn_workers_count (executor->workers), deliver, discard);
+
+  pump.rows_per_task = MOST_ROWS_PER_TASK;
+  if (pump.feed != NULL)
+    survey_feed (&pump, pump.feed);
+  for (guint port = 0; pump.feed == NULL && port < pump.stage->n_outlets; port++)
+    survey_outlet (&pump, &pump.stage->outlets[port]);
+
+  for (guint i = 0; i < numbered->len; i++)
+    tn_turn_init (&((TnStage *) g_ptr_array_index (numbered, i))->turn);
+  tn_workers_run (executor->workers, pump.table != NULL ? slice_table (&pump) : pump.stage->job.n_tasks,
+                  run_task, &pump);
+  for (guint i = 0; i < numbered->len; i++)
+    tn_turn_clear (&((TnStage *) g_ptr_array_index (numbered, i))->turn);
+
+  executor->n_tasks += tn_sequencer_n_closed (sequencer);
+  return !tn_sequencer_failed (sequencer) && !tn_workers_cancelled (executor->workers);
+}
+
+gboolean
+tn_pump_tasks (TnStage *stage)
+{
+  return run ((Pump){ .stage = stage });
+}
+
+gboolean
+tn_pump_out (TnStage *stage, guint port, const TnTable *table)
+{
+  return run ((Pump){ stage, port, .table = table });
+}
+
+gboolean
+tn_pump_into (const TnFeed *feed, const TnTable *table)
+{
+  return run ((Pump){ feed->to, .feed = feed, .table = table });
+}

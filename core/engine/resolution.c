@@ -1,0 +1,71 @@
+#include "engine/resolution.h"
+
+#include "engine/targets.h"
+
+TnResolution *
+tn_resolution_new (const TnPipeline *pipeline)
+{
+  TnResolution *resolution = g_new (TnResolution, 1);
+  GPtrArray *targets = g_ptr_array_new ();
+
+  resolution->pipeline = pipeline;
+  resolution->nodes = g_new (TnResolved *, pipeline->n_nodes);
+  resolution->logs = g_new0 (TnLog, pipeline->n_nodes);
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    const TnResolved *node = resolution->nodes[i] =
+      tn_node_resolve (pipeline, pipeline->nodes[i], &resolution->logs[i]);
+    for (guint w = 0; node != NULL && w < node->writes->len; w++)
+      g_ptr_array_add (targets, (gpointer) ((const TnPath *) g_ptr_array_index (node->writes, w))->resolved);
+  }
+  g_ptr_array_add (targets, NULL);
+  resolution->targets = (const char **) g_ptr_array_free (targets, FALSE);
+
+  tn_targets_check (resolution);
+  for (guint i = 0; i < pipeline->n_nodes; i++)
+    for (guint m = 0; m < resolution->logs[i].n_messages; m++)
+      tn_message_claim (resolution->logs[i].messages[m], pipeline->nodes[i]->id);
+  return resolution;
+}
+
+void
+tn_resolution_free (TnResolution *resolution)
+{
+  for (guint i = 0; i < resolution->pipeline->n_nodes; i++) {
+    g_clear_pointer (&resolution->nodes[i], tn_resolved_free);
+    tn_log_clear (&resolution->logs[i]);
+  }
+  g_free (resolution->nodes);
+  g_free (resolution->logs);
+  g_free (resolution->targets);
+  g_free (resolution);
+}
+
+gboolean
+tn_resolution_can_run (const TnResolution *resolution, guint node)
+{
+  return tn_log_find (&resolution->logs[node], TN_ERROR) == NULL;
+}
+
+guint
+tn_wire_source (const TnPipeline *pipeline, const TnWire *wire, guint *port)
+{
+  const guint index = (guint) tn_pipeline_find (pipeline, wire->node);
+  *port = (guint) tn_ports_find (pipeline->nodes[index]->block->outputs, wire->port);
+  return index;
+}
+
+const TnPort *
+tn_wire_input (const TnNode *node, const TnWire *wire)
+{
+  return &node->block->inputs[tn_ports_find (node->block->inputs, wire->input)];
+}
+
+void
+tn_pipeline_mark_sources (const TnPipeline *pipeline, const guint *order, gboolean *marked)
+{
+  for (guint i = pipeline->n_nodes; i-- > 0;) {
+    const TnNode *node = pipeline->nodes[order[i]];
+    for (guint w = 0; marked[order[i]] && w < node->n_wires; w++)
+      marked[tn_pipeline_find (pipeline, node->wires[w].node)] = TRUE;
+  }
+}

@@ -1,0 +1,23 @@
+/* Every node of a pipeline, resolved. */
+#pragma once
+
+#include "pipeline/resolve.h"
+
+typedef struct {
+  const TnPipeline *pipeline;
+  TnResolved **nodes;   /* by the pipeline's indexes; NULL for one whose settings or wires are wrong */
+  TnLog *logs;          /* each node's problems */
+  const char **targets; /* the paths that it writes, NULL-terminated */
+} TnResolution;
+
+TnResolution *tn_resolution_new (const TnPipeline *pipeline);
+void tn_resolution_free (TnResolution *resolution);
+gboolean tn_resolution_can_run (const TnResolution *resolution, guint node);
+
+/* The node and the port that a wire comes from. */
+guint tn_wire_source (const TnPipeline *pipeline, const TnWire *wire, guint *port);
+const TnPort *tn_wire_input (const TnNode *node, const TnWire *wire);
+/* Marks every node that a marked one needs. `order` is from tn_pipeline_order. */
+void tn_pipeline_mark_sources (const TnPipeline *pipeline, const guint *order, gboolean *marked);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnResolution, tn_resolution_free)

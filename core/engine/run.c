@@ -1,0 +1,124 @@
+#include "engine/run.h"
+
+#include "base/phrase.h"
+#include "engine/executor.h"
+#include "engine/resolution.h"
+
+typedef struct {
+  const TnPipeline *pipeline;
+  TnResolution *resolution;
+  TnWorkers *workers;
+  TnExecutor *executor;
+  gboolean *needed;
+  TnStage **stages;
+} Run;
+
+static void
+run_clear (Run *run)
+{
+  g_clear_pointer (&run->executor, tn_executor_free);
+  tn_workers_free (run->workers);
+  tn_resolution_free (run->resolution);
+  g_free (run->needed);
+  g_free (run->stages);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)
+
+/* FALSE if a node is invalid. */
+static gboolean
+run_init (Run *run, const TnPipeline *pipeline, TnExecution execution, const TnRunOptions *options,
+          TnLog *log)
+{
+  gboolean valid = TRUE;
+
+  run->pipeline = pipeline;
+  run->resolution = tn_resolution_new (pipeline);
+  run->workers = tn_workers_new (options->threads, options->cancellable);
+  run->executor = tn_executor_new (execution, execution == TN_EXECUTE_STREAMING, run->resolution->targets,
+                                   options, run->workers);
+  run->needed = g_new0 (gboolean, pipeline->n_nodes);
+  run->stages = g_new0 (TnStage *, pipeline->n_nodes);
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    valid &= tn_resolution_can_run (run->resolution, i);
+    tn_log_copy (log, &run->resolution->logs[i]);
+  }
+  return valid;
+}
+
+/* Leaves out a node that is invalid, or comes after one. */
+static void
+add_stage (Run *run, guint index)
+{
+  const TnNode *node = run->pipeline->nodes[index];
+  guint port;
+
+  for (guint w = 0; w < node->n_wires; w++)
+    if (run->stages[tn_wire_source (run->pipeline, &node->wires[w], &port)] == NULL)
+      return;
+  if (!tn_resolution_can_run (run->resolution, index))
+    return;
+
+  run->stages[index] =
+    tn_executor_add (run->executor, node->id, node->block, run->resolution->nodes[index]->settings);
+  for (guint w = 0; w < node->n_wires; w++) {
+    TnStage *from = run->stages[tn_wire_source (run->pipeline, &node->wires[w], &port)];
+    tn_stage_wire (run->stages[index], tn_wire_input (node, &node->wires[w]), from, port);
+  }
+}
+
+static void
+add_needed_stages (Run *run)
+{
+  g_autofree guint *order = tn_pipeline_order (run->pipeline);
+
+  tn_pipeline_mark_sources (run->pipeline, order, run->needed);
+  for (guint i = 0; i < run->pipeline->n_nodes; i++)
+    if (run->needed[order[i]])
+      add_stage (run, order[i]);
+}
+
+gboolean
+tn_run (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
+{
+  g_auto (Run) run = { 0 };
+
+  if (!run_init (&run, pipeline, TN_EXECUTE_STREAMING, options, log))
+    return FALSE;
+  for (guint i = 0; i < pipeline->n_nodes; i++)
+    run.needed[i] = run.resolution->nodes[i]->writes->len > 0;
+  add_needed_stages (&run);
+  return tn_executor_run (run.executor, log);
+}
+
+gboolean
+tn_run_into (TnPipeline *pipeline, const char *node, const char *port, const TnBlock *sink,
+             const TnRunOptions *options, TnLog *log)
+{
+  g_auto (Run) run = { 0 };
+  const int index = tn_pipeline_find (pipeline, node);
+  const int output = index < 0 ? -1 : tn_ports_find (pipeline->nodes[index]->block->outputs, port);
+
+  if (!run_init (&run, pipeline, TN_EXECUTE_STREAMING, options, log))
+    return FALSE;
+  if (output < 0)
+    return tn_log_refuse (log, NULL, "There is no node %s with an output %s.", tn_named (node).text,
+                          tn_named (port).text);
+  run.needed[index] = TRUE;
+  add_needed_stages (&run);
+  tn_stage_wire (tn_executor_add (run.executor, node, sink, NULL), sink->inputs, run.stages[index],
+                 (guint) output);
+  return tn_executor_run (run.executor, log);
+}
+
+gboolean
+tn_check (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
+{
+  g_auto (Run) run = { 0 };
+  const gboolean valid = run_init (&run, pipeline, TN_EXECUTE_PLANNING, options, log);
+
+  for (guint i = 0; i < pipeline->n_nodes; i++)
+    run.needed[i] = TRUE;
+  add_needed_stages (&run);
+  return tn_executor_run (run.executor, log) && valid;
+}

@@ -1,0 +1,183 @@
+#include "engine/stage.h"
+
+#include "base/phrase.h"
+
+static gboolean
+type_matters (const TnJob *job, guint column)
+{
+  const guint8 *matters = ((const TnStage *) job)->outlets[0].matters;
+  return matters == NULL || matters[column];
+}
+
+static void
+progress (const TnJob *job, guint64 bytes_read, guint64 bytes_to_read)
+{
+  TnStage *stage = (TnStage *) job;
+  TnExecutor *executor = stage->executor;
+
+  if (executor->options->progress == NULL)
+    return;
+  pthread_mutex_lock (&executor->progress_lock);
+  bytes_read = MAX (bytes_read, stage->bytes_read);
+  executor->bytes_read += bytes_read - stage->bytes_read;
+  executor->bytes_to_read += bytes_to_read - stage->bytes_to_read;
+  stage->bytes_read = bytes_read;
+  stage->bytes_to_read = bytes_to_read;
+  executor->options->progress (executor->bytes_read, executor->bytes_to_read, executor->options->context);
+  pthread_mutex_unlock (&executor->progress_lock);
+}
+
+static void
+free_feed (gpointer data)
+{
+  TnFeed *feed = data;
+  g_free (feed->label);
+  g_free (feed);
+}
+
+TnStage *
+tn_stage_new (TnExecutor *executor, const char *id, const TnBlock *block, const TnSettings *settings)
+{
+  TnStage *stage = g_new0 (TnStage, 1);
+
+  stage->job.id = id;
+  stage->executor = executor;
+  stage->block = block;
+  stage->settings = settings;
+  stage->feeds = g_ptr_array_new_with_free_func (free_feed);
+  stage->n_outlets = block != NULL ? tn_ports_count (block->outputs) : 1;
+  for (guint port = 0; port < stage->n_outlets; port++)
+    stage->outlets[port].feeds = g_ptr_array_new ();
+  return stage;
+}
+
+static char *
+label_input (const TnPort *input, const TnStage *from)
+{
+  if (input->many)
+    return g_strdup_printf ("the table %s", tn_named (from->job.id).text);
+  return g_str_equal (input->name, "table") ? g_strdup ("the table")
+                                            : g_strdup_printf ("the %s table", input->name);
+}
+
+void
+tn_stage_wire (TnStage *stage, const TnPort *input, TnStage *from, guint port)
+{
+  TnFeed *feed = g_new (TnFeed, 1);
+
+  *feed = (TnFeed){ from, stage, port, stage->feeds->len, input->flow, .label = label_input (input, from) };
+  g_ptr_array_add (stage->feeds, feed);
+  g_ptr_array_add (from->outlets[port].feeds, feed);
+  from->outlets[port].n_waiting++;
+}
+
+void
+tn_stage_clear_work (TnStage *stage)
+{
+  if (stage->state != NULL && stage->block->clear != NULL)
+    stage->block->clear (stage->state);
+  g_clear_pointer (&stage->state, g_free);
+  for (guint i = 0; i < stage->job.n_inputs; i++)
+    g_clear_pointer (&stage->job.inputs[i].whole, tn_chunk_unref);
+  for (guint port = 0; port < stage->n_outlets; port++)
+    g_clear_pointer (&stage->job.outputs[port].table, tn_table_unref);
+}
+
+static void
+clear_attempt (TnStage *stage)
+{
+  TnJob *job = &stage->job;
+
+  tn_stage_clear_work (stage);
+  for (guint i = 0; i < job->n_inputs; i++) {
+    tn_schema_unref (job->inputs[i].schema);
+    g_free (job->inputs[i].relied);
+  }
+  for (guint port = 0; port < stage->n_outlets; port++) {
+    tn_schema_unref (job->outputs[port].schema);
+    tn_table_unref (stage->outlets[port].table);
+    g_free (stage->outlets[port].matters);
+  }
+  g_clear_pointer (&job->lineage, g_array_unref);
+  g_clear_pointer (&job->details, g_bytes_unref);
+  tn_log_clear (&job->log);
+  g_free (job->inputs);
+  g_free (stage->cursors);
+}
+
+static void
+reset_job (TnStage *stage)
+{
+  static const TnJobHooks hooks = { type_matters, progress };
+  const TnExecutor *executor = stage->executor;
+  TnJob *job = &stage->job;
+
+  *job = (TnJob){ .id = job->id,
+                  .workers = executor->workers,
+                  .inputs = g_new0 (TnInput, stage->feeds->len),
+                  .n_inputs = stage->feeds->len,
+                  .files = executor->files,
+                  .targets = executor->targets,
+                  .keeps_rows = executor->execution == TN_EXECUTE_KEEPING,
+                  .memo = job->memo,
+                  .is_repeat = job->is_repeat || job->again,
+                  .lineage = g_array_new (FALSE, FALSE, sizeof (TnLineage)),
+                  .hooks = &hooks };
+  for (guint i = 0; i < job->n_inputs; i++) {
+    TnFeed *feed = g_ptr_array_index (stage->feeds, i);
+    feed->fused = FALSE;
+    job->inputs[i] = (TnInput){ feed->from->job.id, .label = feed->label };
+  }
+}
+
+void
+tn_stage_reset (TnStage *stage)
+{
+  clear_attempt (stage);
+  reset_job (stage);
+  for (guint port = 0; port < stage->n_outlets; port++) {
+    GPtrArray *feeds = stage->outlets[port].feeds;
+    stage->outlets[port] = (TnOutlet){ feeds, .n_waiting = feeds->len };
+    stage->job.outputs[port] =
+      (TnOutput){ tn_schema_new (), .wanted = stage->job.keeps_rows || feeds->len > 0 };
+  }
+  stage->cursors = g_new0 (TnCursor, tn_workers_count (stage->job.workers));
+  stage->phase = TN_STAGE_NEW;
+  stage->routed = FALSE;
+  stage->next_input = 0;
+  stage->rows_seen = 0;
+  stage->bytes_read = stage->bytes_to_read = 0;
+}
+
+void
+tn_stage_free (TnStage *stage)
+{
+  clear_attempt (stage);
+  if (stage->job.memo != NULL)
+    stage->block->free_memo (stage->job.memo);
+  for (guint port = 0; port < stage->n_outlets; port++)
+    g_ptr_array_unref (stage->outlets[port].feeds);
+  g_ptr_array_unref (stage->feeds);
+  g_free (stage);
+}
+
+gboolean
+tn_stage_fail (TnStage *stage, TnLog *log)
+{
+  if (tn_log_find (log, TN_ERROR) == NULL && !stage->job.again && !tn_workers_cancelled (stage->job.workers))
+    tn_log_error (log, NULL,
+                  "There is not enough memory for this step. Close other programs, or give it fewer rows.");
+  return FALSE;
+}
+
+TnTable *
+tn_stage_table (const TnStage *stage, guint port)
+{
+  return stage->outlets[port].table;
+}
+
+GBytes *
+tn_stage_details (const TnStage *stage)
+{
+  return stage->job.details;
+}

@@ -1,0 +1,78 @@
+/* The executor's state for one node. For engine/ only. */
+#pragma once
+
+#include "base/turn.h"
+#include "engine/executor.h"
+
+/* A wire. */
+typedef struct {
+  TnStage *from, *to;
+  guint port;  /* of `from` */
+  guint input; /* of `to` */
+  TnFlow flow;
+  char *label;
+  gboolean fused; /* chunks go straight from one stage's step into the other's */
+} TnFeed;
+
+typedef struct {
+  GPtrArray *feeds; /* borrowed */
+  TnTable *table;   /* the rows so far, if they are kept */
+  guint n_waiting;  /* feeds that have yet to take the table */
+  guint64 n_rows;
+  guint8 *matters; /* for each column, whether a later job depends on its type; NULL until asked */
+} TnOutlet;
+
+typedef enum { TN_STAGE_NEW, TN_STAGE_PLANNED, TN_STAGE_OPEN, TN_STAGE_DONE, TN_STAGE_UNKNOWN } TnPhase;
+
+/* How far one worker has come with the task that it is on. */
+typedef struct {
+  guint64 place;
+  char apart[56];
+} TnCursor;
+
+struct TnStage {
+  TnJob job; /* first, so that a hook can find its stage */
+  TnExecutor *executor;
+  const TnBlock *block; /* NULL for a given table */
+  const TnSettings *settings;
+  TnState *state;
+  GPtrArray *feeds; /* into it */
+  TnOutlet outlets[TN_MAX_OUTPUTS];
+  guint n_outlets;
+
+  TnPhase phase;
+  gboolean routed;  /* it is settled which of the feeds out of it are fused */
+  guint next_input; /* streamed inputs take turns */
+  TnTurn turn;      /* for a numbered input */
+  guint64 rows_seen;
+  TnCursor *cursors;
+  guint64 bytes_read, bytes_to_read;
+};
+
+struct TnExecutor {
+  TnExecution execution;
+  gboolean writes;
+  const char *const *targets;
+  const TnRunOptions *options;
+  TnWorkers *workers;
+  GPtrArray *stages;
+  TnOutputs *files;
+  guint64 n_tasks; /* of all pumps so far */
+  pthread_mutex_t progress_lock;
+  guint64 bytes_read, bytes_to_read;
+};
+
+TnStage *tn_stage_new (TnExecutor *executor, const char *id, const TnBlock *block,
+                       const TnSettings *settings);
+void tn_stage_free (TnStage *stage);
+/* Makes a block's stage as new for another attempt, apart from its memo. */
+void tn_stage_reset (TnStage *stage);
+/* Frees the block's state and its whole inputs. */
+void tn_stage_clear_work (TnStage *stage);
+/* Always FALSE. Says that memory ran out, unless the failure has another explanation. */
+gboolean tn_stage_fail (TnStage *stage, TnLog *log);
+
+/* Whether any type that a stage guessed for its result could have changed what happened. */
+gboolean tn_stage_guess_matters (TnStage *stage);
+/* Works out TnOutlet.matters, which the job's hook then reads from any thread. */
+void tn_stage_trace_types (TnStage *stage);

@@ -1,0 +1,182 @@
+#include "io/outputs.h"
+
+#include "base/phrase.h"
+#include "io/paths.h"
+#include "io/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+struct TnOutputFile {
+  char *shown;
+  char *target;
+  gboolean is_stream; /* standard output, a pipe or a device: copied to, not replaced */
+  int fd;
+  char *name;        /* beside the target, once it has one */
+  gboolean replaces; /* after the exchange, `name` is the earlier file */
+  gboolean can_undo;
+};
+
+struct TnOutputs {
+  GPtrArray *files;
+};
+
+static void
+free_file (gpointer data)
+{
+  TnOutputFile *file = data;
+
+  if (file->fd >= 0)
+    close (file->fd);
+  if (file->name != NULL)
+    unlink (file->name);
+  g_free (file->name);
+  g_free (file->target);
+  g_free (file->shown);
+  g_free (file);
+}
+
+TnOutputs *
+tn_outputs_new (void)
+{
+  TnOutputs *outputs = g_new (TnOutputs, 1);
+  outputs->files = g_ptr_array_new_with_free_func (free_file);
+  return outputs;
+}
+
+void
+tn_outputs_free (TnOutputs *outputs)
+{
+  g_ptr_array_unref (outputs->files);
+  g_free (outputs);
+}
+
+static gboolean
+fail (const TnOutputFile *file, TnLog *log)
+{
+  const char *reason = errno == ENOENT ? "its folder does not exist" : g_strerror (errno);
+  const TnPhrase shown = tn_named (file->shown);
+  return tn_log_fail (log, "path", "Cannot write %s: %s.",
+                      tn_path_is_standard (file->shown) ? "standard output" : shown.text, reason);
+}
+
+static gboolean
+create (TnOutputFile *file, const char *path)
+{
+  struct stat earlier;
+  const gboolean exists = !tn_path_is_standard (path) && stat (path, &earlier) == 0;
+
+  if (exists && S_ISDIR (earlier.st_mode))
+    errno = EISDIR;
+  if (exists && (S_ISDIR (earlier.st_mode) || access (path, W_OK) != 0))
+    return FALSE;
+
+  file->is_stream = tn_path_is_standard (path) || (exists && !S_ISREG (earlier.st_mode));
+  file->target = file->is_stream ? g_strdup (path) : tn_path_follow (path);
+  if (file->is_stream)
+    return (file->fd = tn_spool_open (g_get_tmp_dir (), NULL)) >= 0;
+
+  g_autofree char *folder = g_path_get_dirname (file->target);
+  if ((file->fd = tn_spool_open (folder, &file->name)) < 0 || !exists)
+    return file->fd >= 0;
+
+  /* Where the group cannot be kept, its rights must not pass to another. */
+  const gboolean same_group = fchown (file->fd, earlier.st_uid, earlier.st_gid) == 0 ||
+                              fchown (file->fd, (uid_t) -1, earlier.st_gid) == 0;
+  fchmod (file->fd, earlier.st_mode & (same_group ? 0777 : 0707));
+  return TRUE;
+}
+
+TnOutputFile *
+tn_outputs_open (TnOutputs *outputs, const char *path, const char *shown, TnLog *log)
+{
+  TnOutputFile *file = g_new (TnOutputFile, 1);
+
+  *file = (TnOutputFile){ g_strdup (shown), .fd = -1 };
+  g_ptr_array_add (outputs->files, file);
+  return create (file, path) || fail (file, log) ? file : NULL;
+}
+
+gboolean
+tn_output_file_write (TnOutputFile *file, const char *bytes, gsize length, TnLog *log)
+{
+  return tn_spool_write (file->fd, bytes, length) || fail (file, log);
+}
+
+static gboolean
+send_stream (TnOutputFile *file)
+{
+  const gboolean standard = tn_path_is_standard (file->target);
+  const int to = standard ? STDOUT_FILENO : open (file->target, O_WRONLY | O_CLOEXEC);
+  const gboolean sent = to >= 0 && lseek (file->fd, 0, SEEK_SET) == 0 && tn_spool_copy (file->fd, to);
+
+  return (standard || to < 0 || close (to) == 0) && sent;
+}
+
+/* Closing is where a network file system reports that it is full. */
+static gboolean
+give_name (TnOutputFile *file)
+{
+  if (file->name == NULL) {
+    g_autofree char *folder = g_path_get_dirname (file->target);
+    g_autofree char *unique = g_uuid_string_random ();
+    g_autofree char *name = g_strconcat (folder, "/.tenon-", unique, NULL);
+    g_autofree char *open_file = g_strdup_printf ("/proc/self/fd/%d", file->fd);
+    if (linkat (AT_FDCWD, open_file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
+      return FALSE;
+    file->name = g_steal_pointer (&name);
+  }
+  return close (g_steal_fd (&file->fd)) == 0;
+}
+
+static gboolean
+exchange (const TnOutputFile *file)
+{
+  return renameat2 (AT_FDCWD, file->name, AT_FDCWD, file->target, RENAME_EXCHANGE) == 0;
+}
+
+/* Exchanging the two names keeps the earlier file until every output is in place. */
+static gboolean
+put_in_place (TnOutputFile *file)
+{
+  const gboolean is_new = !g_file_test (file->target, G_FILE_TEST_EXISTS);
+
+  file->replaces = g_file_test (file->target, G_FILE_TEST_IS_REGULAR) && exchange (file);
+  if (!file->replaces && rename (file->name, file->target) != 0)
+    return FALSE;
+  file->can_undo = file->replaces || is_new;
+  return TRUE;
+}
+
+static void
+undo (const TnOutputFile *file)
+{
+  if (file->replaces)
+    exchange (file);
+  else if (file->can_undo)
+    unlink (file->target);
+}
+
+static gboolean
+each_file (const TnOutputs *outputs, gboolean streams, gboolean (*act) (TnOutputFile *file), TnLog *log)
+{
+  for (guint i = 0; i < outputs->files->len; i++) {
+    TnOutputFile *file = g_ptr_array_index (outputs->files, i);
+    if (file->is_stream == streams && !act (file))
+      return fail (file, log);
+  }
+  return TRUE;
+}
+
+gboolean
+tn_outputs_commit (TnOutputs *outputs, TnLog *log)
+{
+  if (each_file (outputs, TRUE, send_stream, log) && each_file (outputs, FALSE, give_name, log) &&
+      each_file (outputs, FALSE, put_in_place, log))
+    return TRUE;
+  for (guint i = 0; i < outputs->files->len; i++)
+    undo (g_ptr_array_index (outputs->files, i));
+  return FALSE;
+}

@@ -1,0 +1,51 @@
+#include "io/paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* As many as the kernel follows. */
+#define MOST_LINKS 40
+
+char *
+tn_path_follow (const char *path)
+{
+  g_autofree char *at = g_strdup (path);
+  char *link;
+
+  for (guint i = 0; i < MOST_LINKS && (link = g_file_read_link (at, NULL)) != NULL; i++) {
+    g_autofree char *folder = g_path_get_dirname (at);
+    g_free (at);
+    at = g_path_is_absolute (link) ? g_strdup (link) : g_build_filename (folder, link, NULL);
+    g_free (link);
+  }
+
+  g_autofree char *folder = g_path_get_dirname (at);
+  g_autofree char *name = g_path_get_basename (at);
+  g_autofree char *real_folder = realpath (folder, NULL);
+  return g_build_filename (real_folder != NULL ? real_folder : folder, name, NULL);
+}
+
+char *
+tn_path_identify (const char *path, int standard)
+{
+  struct stat status;
+  const gboolean exists =
+    (tn_path_is_standard (path) ? fstat (standard, &status) : stat (path, &status)) == 0;
+
+  if (exists && S_ISREG (status.st_mode))
+    return g_strdup_printf ("%ju:%ju", (uintmax_t) status.st_dev, (uintmax_t) status.st_ino);
+  return tn_path_is_standard (path) ? g_strdup_printf ("-%d", standard) : tn_path_follow (path);
+}
+
+char *
+tn_path_version (const char *path, G_GNUC_UNUSED const char *const *targets)
+{
+  struct stat status;
+
+  if (stat (path, &status) != 0)
+    return g_strdup_printf ("%s %d", path, errno);
+  return g_strdup_printf ("%s %ju %jd %jd.%ld %jd.%ld", path, (uintmax_t) status.st_ino,
+                          (intmax_t) status.st_size, (intmax_t) status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                          (intmax_t) status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}

@@ -1,0 +1,19 @@
+/* What a path stands for, however it is spelled. */
+#pragma once
+
+#include <glib.h>
+#include <unistd.h>
+
+/* "-": standard input or output. */
+static inline gboolean
+tn_path_is_standard (const char *path)
+{
+  return g_str_equal (path, "-");
+}
+
+/* Where writing to the path would put a file: past every symlink, even one that leads to nothing yet. */
+char *tn_path_follow (const char *path);
+/* Text that is equal for two paths when they are one file. "-" is the file open as `standard`. */
+char *tn_path_identify (const char *path, int standard);
+/* Text that changes whenever what the path would read does. `targets` are the pipeline's own outputs. */
+char *tn_path_version (const char *path, const char *const *targets);
