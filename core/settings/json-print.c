@@ -141,3 +141,32 @@ tn_json_format (json_object *value)
   tn_json_append (text, value);
   return g_string_free (text, FALSE);
 }
+
+json_object *
+tn_json_build (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  json_object *value = tn_json_value (text);
+  g_assert (value != NULL);
+  return value;
+}
+
+json_object *
+tn_json_strings (const char *const *strings)
+{
+  json_object *array = json_object_new_array ();
+  for (; strings != NULL && *strings != NULL; strings++)
+    json_object_array_add (array, json_object_new_string (*strings));
+  return array;
+}
+
+void
+tn_json_add_string (json_object *object, const char *key, const char *string)
+{
+  if (string != NULL)
+    json_object_object_add (object, key, json_object_new_string (string));
+}

@@ -51,3 +51,10 @@ void tn_json_append_wrapped (GString *text, json_object *value, guint indent, gu
 
 /* Applies a merge patch (RFC 7396) in place. Both are objects. */
 void tn_json_merge (json_object *target, json_object *patch);
+
+/* For building JSON. The format must give JSON once it is filled in, so it cannot take a user's text. */
+json_object *tn_json_build (const char *format, ...) G_GNUC_PRINTF (1, 2);
+/* A list of the NULL-terminated strings; `strings` may be NULL. */
+json_object *tn_json_strings (const char *const *strings);
+/* Adds nothing for NULL. */
+void tn_json_add_string (json_object *object, const char *key, const char *string);

@@ -134,10 +134,8 @@ comment_length (const char *text)
   return end != NULL ? (gsize) (end - text) + 2 : strlen (text);
 }
 
-/* What will close the quotes that are open after this byte. A doubled quote closes them and opens them again.
- */
-static char
-closer_after (char closer, char byte)
+char
+tn_quotes_after (char closer, char byte)
 {
   if (closer != '\0')
     return byte == closer ? '\0' : closer;
@@ -164,7 +162,7 @@ fill (json_object *parameters, const char *next, gboolean expression, char **pro
                                         : append_as_text (text, value, '\0', problem)))
         return NULL;
     } else {
-      closer = closer_after (closer, *next);
+      closer = tn_quotes_after (closer, *next);
       g_string_append_c (text, *next++);
     }
   }

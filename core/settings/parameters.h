@@ -14,3 +14,7 @@ char *tn_parameters_fill_expression (json_object *parameters, const char *expres
 
 /* Text that stands for `literal` itself, whatever it holds. */
 char *tn_parameters_escape (const char *literal);
+
+/* Follows an expression byte by byte: what will close the quotes or [brackets] that are open after `byte`, or
+ * NUL. A doubled quote closes them and opens them again. */
+char tn_quotes_after (char closer, char byte);

@@ -53,7 +53,7 @@ tn_setting_expectation (const TnSetting *setting)
   case TN_SETTING_MAP:
     return g_strdup ("an object");
   default:
-    return g_strdup ("text");
+    return g_strdup (setting->or_number ? "text or a number" : "text");
   }
 }
 
@@ -203,6 +203,8 @@ tn_scalar_read (const TnSetting *setting, json_object *value, const TnSettingsRe
   const TnSettingKind kind = setting->kind;
   const char *text = json_object_is_type (value, json_type_string) ? json_object_get_string (value) : NULL;
 
+  if (setting->or_number && tn_json_is_number (value))
+    text = tn_json_spelling (value);
   if (text != NULL && tn_setting_is_text (setting))
     return read_text (setting, text, reading, place);
   if (text != NULL && kind == TN_SETTING_CHOICE)

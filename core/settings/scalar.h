@@ -1,4 +1,4 @@
-/* The kinds of setting that are one value. Private to this folder. */
+/* The kinds of setting that are one value. */
 #pragma once
 
 #include "settings/read.h"

@@ -88,6 +88,7 @@ struct TnSetting {
   const char *maximum;
   const char *pattern; /* text: a regular expression, in the syntax common to PCRE and JSON Schema */
   guint min_length;    /* list: items; text: characters */
+  gboolean or_number;  /* text: a JSON number may stand for it, as it was spelled */
 
   const TnSetting *item; /* list, map */
 
@@ -97,6 +98,12 @@ struct TnSetting {
   const char *const *shorthand;
   /* Record: the two fields that `A = B` fills on the command line. */
   const char *assignment[2];
+  /* Record: another form for the command line, which is tried first. Each named group of the regular
+   * expression that takes part fills the field of that name, and a boolean with true. Names may repeat. */
+  struct {
+    const char *pattern;
+    const char *usage; /* "COLUMN[:desc]" */
+  } typed;
 };
 
 /* As a `port`: the columns of the node's own result. */
