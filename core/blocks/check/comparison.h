@@ -1,0 +1,25 @@
+/* The work of Compare: pairs the rows of two whole tables by key, and writes out what differs. */
+#pragma once
+
+#include "blocks/check/differences.h"
+#include "blocks/job.h"
+
+enum { TN_OLD, TN_NEW };
+enum { TN_PORT_DIFFERENCES, TN_PORT_ADDED, TN_PORT_REMOVED, TN_PORT_CHANGED };
+
+typedef struct {
+  TnKeyPart *keys[2];
+  guint n_keys;
+  TnColumnVersions *columns;
+  guint n_columns;
+
+  guint32 *partners[2]; /* of each row: its row in the other table, or TN_NO_ROW */
+  guint32 n_paired;
+  guint64 n_changed, n_respelled;
+} TnComparison;
+
+/* Fails where a key is ambiguous, and otherwise asks for the tasks. */
+gboolean tn_comparison_pair_rows (TnComparison *comparison, TnJob *job);
+gboolean tn_comparison_emit (TnComparison *comparison, TnStep *step, gsize task);
+void tn_comparison_sum_up (const TnComparison *comparison, TnJob *job);
+void tn_comparison_clear (TnComparison *comparison);

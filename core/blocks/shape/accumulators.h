@@ -1,0 +1,87 @@
+/* How each measure takes in a group's values and spells its result. Values arrive in the rows' order, on one
+ * thread at a time, so that no result depends on the threads. */
+#pragma once
+
+#include "blocks/shape/pile.h"
+#include "table/cells.h"
+#include "table/number.h"
+#include "table/type.h"
+
+/* What an accumulator needs of each cell, beside its text and whether it is blank. */
+typedef enum {
+  TN_READ_TEXT,
+  TN_READ_COMPOSED,
+  TN_READ_EXACT,
+  TN_READ_FLOAT,
+  TN_READ_PAIR,
+} TnReadForm;
+
+/* One column of a chunk. */
+typedef struct {
+  TnText *texts;
+  guint8 *present;
+  union {
+    TnText *composed;
+    TnExact *exact;
+    double *floats;
+    guint32 *pairs; /* an id for the row's group and value together */
+  };
+} TnReading;
+
+/* Rows `first` to `first + count - 1` of a reading, and the record of each one's group. */
+typedef struct {
+  TnReading values;
+  guint32 first, count;
+  char *const *records;
+  gsize offset;
+  guint32 next, row; /* for tn_next_slot */
+} TnMeasureBatch;
+
+typedef struct TnAccumulator TnAccumulator;
+
+/* One measure's work over all groups. */
+typedef struct {
+  const TnAccumulator *accumulator;
+  TnType type, result;
+  gsize offset; /* of its slot in a group's record, which starts zeroed */
+  int sign;     /* 1 for the greatest, -1 for the least */
+  gboolean overflowed;
+  TnPile seen_pairs;
+  TnPileStore store;
+} TnMeasure;
+
+struct TnAccumulator {
+  TnReadForm form;
+  gsize slot_size;
+  /* FALSE when memory runs out. */
+  gboolean (*add) (TnMeasure *measure, TnMeasureBatch batch);
+  /* Adds one cell, on any thread. FALSE where the result is too large for its type. */
+  gboolean (*spell) (const TnMeasure *measure, char *record, TnCellsBuilder *builder);
+};
+
+#define tn_measure_slot(measure, record, type) ((type *) ((record) + (measure)->offset))
+
+/* Moves to the next row whose value is not blank, and gives its group's slot; NULL at the end. */
+static inline void *
+tn_next_slot (TnMeasureBatch *batch)
+{
+  while (batch->next < batch->count) {
+    const guint32 at = batch->next++;
+    batch->row = batch->first + at;
+    if (batch->values.present[batch->row])
+      return batch->records[at] + batch->offset;
+  }
+  return NULL;
+}
+
+/* accumulate-numbers.c */
+extern const TnAccumulator tn_accumulate_exact_sum, tn_accumulate_float_sum;
+extern const TnAccumulator tn_accumulate_exact_mean, tn_accumulate_float_mean;
+extern const TnAccumulator tn_accumulate_exact_median, tn_accumulate_float_median;
+extern const TnAccumulator tn_accumulate_exact_deviation, tn_accumulate_float_deviation;
+
+/* accumulate-cells.c */
+extern const TnAccumulator tn_accumulate_count, tn_accumulate_distinct_count;
+extern const TnAccumulator tn_accumulate_exact_extreme, tn_accumulate_float_extreme;
+extern const TnAccumulator tn_accumulate_text_extreme;
+extern const TnAccumulator tn_accumulate_first, tn_accumulate_last, tn_accumulate_joined;

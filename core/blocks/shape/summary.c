@@ -1,0 +1,404 @@
+#include "blocks/shape/summary.h"
+
+#include "base/phrase.h"
+#include "blocks/shape/records.h"
+#include "blocks/shape/totals.h"
+#include "table/values.h"
+
+/* A column as the measures read it. Those that read it alike share one. */
+typedef struct {
+  guint column;
+  TnType type;
+  TnReadForm form;
+  TnGrouping pairs;
+  guint64 n_blanks;
+} Source;
+
+typedef struct {
+  char *name;
+  guint source; /* TN_NO_COLUMN for a count of rows */
+  TnMeasure work;
+} Measure;
+
+/* The groups that one chunk was the first to hold. */
+typedef struct {
+  TnCells *keys; /* NULL without grouping columns */
+  guint32 *ids;
+  guint32 n_groups;
+} Piece;
+
+struct TnSummary {
+  const char *setting;
+  TnGrouping grouping;
+  GArray *sources, *measures, *pieces;
+  TnRecords records; /* each begins with its group's number of rows */
+};
+
+struct TnParcel {
+  TnChunk *chunk;
+  TnArena arena;
+  guint32 *ids;
+  TnReading *readings; /* of each source */
+  guint32 *n_blanks;
+};
+
+static void
+clear_source (gpointer source)
+{
+  tn_grouping_clear (&((Source *) source)->pairs);
+}
+
+static void
+clear_measure (gpointer data)
+{
+  Measure *measure = data;
+
+  g_free (measure->name);
+  tn_pile_store_clear (&measure->work.store);
+}
+
+static void
+clear_piece (gpointer data)
+{
+  Piece *piece = data;
+
+  g_clear_pointer (&piece->keys, tn_cells_unref);
+  tn_free (piece->ids);
+}
+
+static GArray *
+new_array (guint size, GDestroyNotify clear)
+{
+  GArray *array = g_array_new (FALSE, FALSE, size);
+  g_array_set_clear_func (array, clear);
+  return array;
+}
+
+TnSummary *
+tn_summary_new (TnGrouping *grouping, const char *setting)
+{
+  TnSummary *summary = g_new (TnSummary, 1);
+
+  *summary = (TnSummary){
+    .setting = setting,
+    .grouping = *grouping,
+    .sources = new_array (sizeof (Source), clear_source),
+    .measures = new_array (sizeof (Measure), clear_measure),
+    .pieces = new_array (sizeof (Piece), clear_piece),
+    .records.size = sizeof (guint32),
+  };
+  *grouping = (TnGrouping){ 0 };
+  return summary;
+}
+
+void
+tn_summary_free (TnSummary *summary)
+{
+  tn_grouping_clear (&summary->grouping);
+  g_array_unref (summary->sources);
+  g_array_unref (summary->measures);
+  g_array_unref (summary->pieces);
+  tn_records_clear (&summary->records);
+  g_free (summary);
+}
+
+static guint
+find_source (TnSummary *summary, TnJob *job, guint column, const TnMeasure *work)
+{
+  Source source = { column, work->type, work->accumulator->form, .n_blanks = 0 };
+
+  for (guint i = 0; i < summary->sources->len; i++) {
+    const Source *other = &g_array_index (summary->sources, Source, i);
+    if (other->column == column && other->form == source.form)
+      return i;
+  }
+  if (source.form == TN_READ_PAIR) {
+    for (guint i = 0; i < summary->grouping.n_parts; i++)
+      tn_grouping_add (&source.pairs, job, summary->grouping.parts[i].column, summary->setting);
+    tn_grouping_add (&source.pairs, job, column, summary->setting);
+  }
+  g_array_append_val (summary->sources, source);
+  return summary->sources->len - 1;
+}
+
+gboolean
+tn_summary_add_measure (TnSummary *summary, TnJob *job, const char *name, TnMeasureFunction function,
+                        guint column, TnType *result)
+{
+  Measure measure = { .source = TN_NO_COLUMN };
+
+  if (!tn_measure_plan (job, function, column, summary->setting, &measure.work))
+    return FALSE;
+  if (column != TN_NO_COLUMN) {
+    measure.source = find_source (summary, job, column, &measure.work);
+    measure.work.offset = (summary->records.size + 7) / 8 * 8;
+    summary->records.size = measure.work.offset + (measure.work.accumulator->slot_size + 7) / 8 * 8;
+  }
+  measure.name = g_strdup (name);
+  g_array_append_val (summary->measures, measure);
+  *result = measure.work.result;
+  return TRUE;
+}
+
+gboolean
+tn_summary_prepare (TnSummary *summary, const TnJob *job)
+{
+  for (guint i = 0; i < summary->sources->len; i++) {
+    Source *source = &g_array_index (summary->sources, Source, i);
+    if (source->form == TN_READ_PAIR && !tn_grouping_start (&source->pairs, job))
+      return FALSE;
+  }
+  tn_grouping_watch (&summary->grouping, job);
+  return tn_grouping_start (&summary->grouping, job);
+}
+
+static gboolean
+read_source (const Source *source, const TnStep *step, TnParcel *parcel, TnReading *reading)
+{
+  const guint32 n_rows = tn_chunk_n_rows (parcel->chunk);
+  TnArena *arena = &parcel->arena;
+
+  reading->texts = tn_arena_new (arena, TnText, n_rows);
+  reading->present = tn_arena_new (arena, guint8, n_rows);
+  tn_chunk_read (parcel->chunk, source->column, 0, n_rows, reading->texts);
+
+  if (source->form == TN_READ_EXACT) {
+    reading->exact = tn_arena_new (arena, TnExact, n_rows);
+    tn_values_exact (reading->texts, n_rows, source->type, reading->exact, reading->present);
+    return TRUE;
+  }
+  if (source->form == TN_READ_FLOAT) {
+    reading->floats = tn_arena_new (arena, double, n_rows);
+    tn_values_float (reading->texts, n_rows, reading->floats, reading->present);
+    return TRUE;
+  }
+
+  for (guint32 row = 0; row < n_rows; row++)
+    reading->present[row] = reading->texts[row].length > 0;
+  if (source->form == TN_READ_COMPOSED) {
+    reading->composed =
+      memcpy (tn_arena_new (arena, TnText, n_rows), reading->texts, n_rows * sizeof (TnText));
+    tn_normalize (reading->composed, n_rows, 0, arena);
+  } else if (source->form == TN_READ_PAIR) {
+    reading->pairs = tn_arena_new (arena, guint32, n_rows);
+    return tn_grouping_identify (&source->pairs, step, parcel->chunk, reading->pairs);
+  }
+  return TRUE;
+}
+
+static guint32
+count_blanks (const guint8 *present, guint32 n_rows)
+{
+  guint32 n_blanks = 0;
+
+  for (guint32 row = 0; row < n_rows; row++)
+    n_blanks += !present[row];
+  return n_blanks;
+}
+
+gboolean
+tn_summary_step (const TnSummary *summary, TnStep *step, TnChunk *chunk)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  const guint n_sources = summary->sources->len;
+  TnParcel *parcel = g_new0 (TnParcel, 1);
+
+  parcel->chunk = tn_chunk_ref (chunk);
+  parcel->ids = tn_arena_new (&parcel->arena, guint32, n_rows);
+  parcel->readings = tn_arena_new (&parcel->arena, TnReading, n_sources);
+  parcel->n_blanks = tn_arena_new (&parcel->arena, guint32, n_sources);
+
+  gboolean done = tn_grouping_identify (&summary->grouping, step, chunk, parcel->ids);
+  for (guint i = 0; done && i < n_sources; i++) {
+    done = read_source (&g_array_index (summary->sources, Source, i), step, parcel, &parcel->readings[i]);
+    parcel->n_blanks[i] = count_blanks (parcel->readings[i].present, n_rows);
+  }
+  if (!done) {
+    tn_summary_free_parcel (parcel);
+    return FALSE;
+  }
+  return tn_step_defer (step, parcel,
+                        (gsize) n_rows * (tn_chunk_n_columns (chunk) + 2 * n_sources) * sizeof (TnText));
+}
+
+void
+tn_summary_free_parcel (TnParcel *parcel)
+{
+  tn_chunk_unref (parcel->chunk);
+  tn_arena_clear (&parcel->arena);
+  g_free (parcel);
+}
+
+/* Keeps a copy of the grouping cells of the rows that began a group. */
+static gboolean
+add_piece (TnSummary *summary, const TnParcel *parcel, const guint32 *rows, guint32 n_groups)
+{
+  Piece piece = { NULL, tn_new (guint32, n_groups), n_groups };
+  const TnGrouping *grouping = &summary->grouping;
+
+  if (grouping->n_parts > 0) {
+    g_autoptr (TnChunk) columns = tn_chunk_new (tn_chunk_n_rows (parcel->chunk));
+    for (guint i = 0; i < grouping->n_parts; i++)
+      tn_chunk_add_column (columns, parcel->chunk, grouping->parts[i].column);
+    g_autoptr (TnChunk) taken = tn_chunk_take (columns, rows, n_groups);
+    piece.keys = taken != NULL ? tn_chunk_copy_cells (taken) : NULL;
+  }
+  g_array_append_val (summary->pieces, piece);
+  if (piece.ids == NULL || (grouping->n_parts > 0 && piece.keys == NULL))
+    return FALSE;
+  for (guint32 i = 0; i < n_groups; i++)
+    piece.ids[i] = parcel->ids[rows[i]];
+  return TRUE;
+}
+
+static gboolean
+add_batch (TnSummary *summary, const TnParcel *parcel, guint32 first, guint32 count, char *const *records)
+{
+  for (guint i = 0; i < summary->measures->len; i++) {
+    Measure *measure = &g_array_index (summary->measures, Measure, i);
+    if (measure->source == TN_NO_COLUMN)
+      continue;
+    const TnMeasureBatch batch = { parcel->readings[measure->source], first, count, records,
+                                   .offset = measure->work.offset };
+    if (!measure->work.accumulator->add (&measure->work, batch))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+tn_summary_gather (TnSummary *summary, const TnParcel *parcel)
+{
+  const guint32 n_rows = tn_chunk_n_rows (parcel->chunk);
+  tn_autofree guint32 *fresh = tn_new (guint32, n_rows);
+  guint32 n_fresh = 0;
+  char *records[TN_BATCH];
+
+  if (fresh == NULL || !tn_records_cover (&summary->records, parcel->ids, n_rows))
+    return FALSE;
+
+  const TnRecords all = summary->records;
+  for (guint32 first = 0; first < n_rows; first += TN_BATCH) {
+    const guint32 count = MIN (TN_BATCH, n_rows - first);
+    for (guint32 i = 0; i < count; i++) {
+      records[i] = tn_records_at (&all, parcel->ids[first + i]);
+      __builtin_prefetch (records[i], 1);
+      __builtin_prefetch (records[i] + all.size - 1, 1);
+    }
+    for (guint32 i = 0; i < count; i++) {
+      fresh[n_fresh] = first + i;
+      n_fresh += (*(guint32 *) records[i])++ == 0;
+    }
+    if (!add_batch (summary, parcel, first, count, records))
+      return FALSE;
+  }
+  for (guint i = 0; i < summary->sources->len; i++)
+    g_array_index (summary->sources, Source, i).n_blanks += parcel->n_blanks[i];
+  return n_fresh == 0 || add_piece (summary, parcel, fresh, n_fresh);
+}
+
+gboolean
+tn_summary_finish (TnSummary *summary, TnJob *job)
+{
+  for (guint i = 0; i < summary->measures->len; i++) {
+    const Measure *measure = &g_array_index (summary->measures, Measure, i);
+    if (measure->work.overflowed)
+      return tn_fail_too_large (&job->log, summary->setting, measure->name, measure->work.type);
+  }
+  if (!tn_grouping_report (&summary->grouping, job))
+    return FALSE;
+  if (summary->grouping.n_parts > 0 || summary->pieces->len > 0)
+    return TRUE;
+
+  /* The whole table is one group, even without rows. */
+  const Piece piece = { NULL, tn_new0 (guint32, 1), 1 };
+  g_array_append_val (summary->pieces, piece);
+  return piece.ids != NULL && tn_records_cover (&summary->records, piece.ids, 1);
+}
+
+void
+tn_summary_note_blanks (const TnSummary *summary, TnJob *job)
+{
+  const TnSchema *schema = job->inputs[0].schema;
+  g_autofree guint8 *noted = g_new0 (guint8, schema->n_columns);
+
+  for (guint i = 0; i < summary->sources->len; i++) {
+    const Source *source = &g_array_index (summary->sources, Source, i);
+    if (source->n_blanks == 0 || noted[source->column])
+      continue;
+    noted[source->column] = TRUE;
+    tn_log_note (&job->log, NULL, "Passed over %s in %s.",
+                 tn_counted (source->n_blanks, "blank", "blanks").text,
+                 tn_named (schema->columns[source->column].name).text);
+  }
+}
+
+gsize
+tn_summary_n_pieces (const TnSummary *summary)
+{
+  return summary->pieces->len;
+}
+
+static gboolean
+spell_measures (const TnSummary *summary, const Piece *piece, TnCellsBuilder *builder, TnLog *log)
+{
+  for (guint32 group = 0; group < piece->n_groups; group++) {
+    char *record = tn_records_at (&summary->records, piece->ids[group]);
+    for (guint i = 0; i < summary->measures->len; i++) {
+      const Measure *measure = &g_array_index (summary->measures, Measure, i);
+      if (!measure->work.accumulator->spell (&measure->work, record, builder))
+        return tn_fail_too_large (log, summary->setting, measure->name, measure->work.result);
+    }
+  }
+  return TRUE;
+}
+
+TnChunk *
+tn_summary_piece (const TnSummary *summary, gsize index, TnLog *log)
+{
+  const Piece *piece = &g_array_index (summary->pieces, Piece, index);
+  g_autoptr (TnChunk) chunk = tn_chunk_new (piece->n_groups);
+  g_auto (TnCellsBuilder) builder = { 0 };
+
+  if (piece->keys != NULL)
+    tn_chunk_add_cells (chunk, piece->keys);
+  if (summary->measures->len > 0) {
+    tn_cells_builder_init (&builder, summary->measures->len, piece->n_groups);
+    if (!spell_measures (summary, piece, &builder, log) || !tn_chunk_add_built (chunk, &builder))
+      return NULL;
+  }
+  return g_steal_pointer (&chunk);
+}
+
+typedef struct {
+  const TnSummary *summary;
+  TnChunk **chunks;
+} Whole;
+
+static gboolean
+make_piece (gpointer context, gsize index, G_GNUC_UNUSED TnWorker *worker)
+{
+  const Whole *whole = context;
+  g_auto (TnLog) unheard = { 0 };
+
+  whole->chunks[index] = tn_summary_piece (whole->summary, index, &unheard);
+  return whole->chunks[index] != NULL;
+}
+
+TnChunk *
+tn_summary_whole (const TnSummary *summary, TnJob *job)
+{
+  const guint n_pieces = summary->pieces->len;
+  g_autofree TnChunk **chunks = g_new0 (TnChunk *, n_pieces);
+  TnChunk *all = NULL;
+
+  if (tn_workers_run (job->workers, n_pieces, make_piece, &(Whole){ summary, chunks }))
+    all = tn_chunk_concat (chunks, n_pieces);
+  /* The first piece that failed is made again for its error, which so does not depend on the threads. */
+  for (guint i = 0; all == NULL && i < n_pieces; i++)
+    if (chunks[i] == NULL && (chunks[i] = tn_summary_piece (summary, i, &job->log)) == NULL)
+      break;
+  for (guint i = 0; i < n_pieces; i++)
+    tn_chunk_unref (chunks[i]);
+  return all;
+}

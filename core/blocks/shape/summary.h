@@ -1,0 +1,33 @@
+/* Measures by group over streamed rows, for Summarize and Pivot. Steps find each row's group and read its
+ * values in parallel; `gather` then only adds them up, in the rows' order. So there is one record for each
+ * group however many threads there are, floats add up the same way every time, and groups are met in order of
+ * first appearance. No input chunk is kept. */
+#pragma once
+
+#include "blocks/shape/grouping.h"
+#include "blocks/shape/measure.h"
+
+typedef struct TnSummary TnSummary;
+
+/* Takes over the grouping. `setting` is the one that names the measures. */
+TnSummary *tn_summary_new (TnGrouping *grouping, const char *setting);
+void tn_summary_free (TnSummary *summary);
+/* `column` is TN_NO_COLUMN for a count of rows. Gives the result's type. */
+gboolean tn_summary_add_measure (TnSummary *summary, TnJob *job, const char *name, TnMeasureFunction function,
+                                 guint column, TnType *result);
+
+/* For the block's functions of the same names. */
+gboolean tn_summary_prepare (TnSummary *summary, const TnJob *job);
+gboolean tn_summary_step (const TnSummary *summary, TnStep *step, TnChunk *chunk);
+gboolean tn_summary_gather (TnSummary *summary, const TnParcel *parcel);
+void tn_summary_free_parcel (TnParcel *parcel);
+gboolean tn_summary_finish (TnSummary *summary, TnJob *job);
+/* Says how many blanks the measures passed over. */
+void tn_summary_note_blanks (const TnSummary *summary, TnJob *job);
+
+/* After finishing, the result comes in pieces, which any worker may ask for, once each: the grouping columns,
+ * then the measures. */
+gsize tn_summary_n_pieces (const TnSummary *summary);
+TnChunk *tn_summary_piece (const TnSummary *summary, gsize piece, TnLog *log);
+/* Or all of them, of which there is at least one, as one chunk. */
+TnChunk *tn_summary_whole (const TnSummary *summary, TnJob *job);
