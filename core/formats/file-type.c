@@ -1,5 +1,7 @@
 #include "formats/file-type.h"
 
+#include "base/phrase.h"
+
 typedef struct {
   const char *extension;
   TnFileType type;
@@ -7,7 +9,7 @@ typedef struct {
   const char *remedy;
 } Extension;
 
-#define SAVE_AS "open it in a spreadsheet program, save it as .xlsx or CSV, and read that"
+#define SAVE_AS "Open it in a spreadsheet program, save it as .xlsx or CSV, and read that"
 
 static const Extension extensions[] = {
   { ".xlsx", .type = TN_FILE_XLSX },
@@ -24,8 +26,8 @@ static const Extension extensions[] = {
   { ".xlsb", TN_FILE_UNSUPPORTED, "a binary Excel workbook (.xlsb)", SAVE_AS },
   { ".ods", TN_FILE_UNSUPPORTED, "an OpenDocument spreadsheet (.ods)", SAVE_AS },
   { ".numbers", TN_FILE_UNSUPPORTED, "an Apple Numbers document", SAVE_AS },
-  { ".parquet", TN_FILE_UNSUPPORTED, "a Parquet file", "export it as CSV and read that" },
-  { ".zip", TN_FILE_UNSUPPORTED, "a ZIP archive", "unpack it and read the files inside" },
+  { ".parquet", TN_FILE_UNSUPPORTED, "a Parquet file", "Export it as CSV and read that" },
+  { ".zip", TN_FILE_UNSUPPORTED, "a ZIP archive", "Unpack it and read the files inside" },
 };
 
 static gboolean
@@ -75,15 +77,14 @@ tn_file_type_refuse_reading (const char *path, const char *shown, TnLog *log)
 {
   const Extension *extension = find_extension (path);
 
-  return tn_log_fail (log, "path", "%s is %s, which Tenon does not read; %s", shown, extension->unsupported,
-                      extension->remedy);
+  return tn_log_fail (log, "path", "%s is %s, which Tenon does not read. %s.", tn_named (shown).text,
+                      extension->unsupported, extension->remedy);
 }
 
 gboolean
 tn_file_type_refuse_writing (const char *path, const char *shown, TnLog *log)
 {
-  return tn_log_refuse (log, "path",
-                        "%s would be %s, which Tenon does not write; end the name in .xlsx, .csv, .json or "
-                        ".sqlite",
-                        shown, find_extension (path)->unsupported);
+  return tn_log_refuse (
+    log, "path", "%s would be %s, which Tenon does not write. End the name in .xlsx, .csv, .json or .sqlite.",
+    tn_named (shown).text, find_extension (path)->unsupported);
 }

@@ -1,1 +1,31 @@
-core_sources += files('file-type.c', 'json-format.c')
+core_sources += files(
+  'buffer.c',
+  'file-type.c',
+  'grid.c',
+  'json-cursor.c',
+  'json-format.c',
+  'json-read.c',
+  'sparse.c',
+  'sqlite-read.c',
+  'sqlite.c',
+  'xlsx-address.c',
+  'xlsx-book.c',
+  'xlsx-merged.c',
+  'xlsx-number-format.c',
+  'xlsx-number.c',
+  'xlsx-parse.c',
+  'xlsx-read.c',
+  'xlsx-rows.c',
+  'xlsx-scan.c',
+  'xlsx-settle.c',
+  'xlsx-text.c',
+  'xml.c',
+  'zip.c',
+)
+core_dependencies += [
+  dependency('expat'),
+  dependency('libarchive'),
+  dependency('sqlite3'),
+  dependency('xlsxwriter'),
+  dependency('zlib'),
+]

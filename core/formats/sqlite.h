@@ -1,0 +1,22 @@
+/* What the SQLite reader and writer share. */
+#pragma once
+
+#include "base/workers.h"
+
+#include <sqlite3.h>
+
+/* The declared type of a column of decimals that are too long for a float, and so are held as text. */
+#define TN_SQLITE_LONG_DECIMAL "DECIMAL_TEXT"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+
+/* Always sets `*database`. The file's own views and triggers get no special rights, a lock is waited for
+ * briefly, and cancelling the run stops a statement. `parameters` are those of a URI, such as "mode=ro". */
+gboolean tn_sqlite_open (const char *path, const char *parameters, TnWorkers *workers, sqlite3 **database);
+
+/* `format` is sqlite3_mprintf's: "%w" stands for a name between double quotes. NULL on failure. */
+sqlite3_stmt *tn_sqlite_prepare (sqlite3 *database, const char *format, ...);
+
+/* Why the last call failed, and what to do where that is known: whole sentences. */
+char *tn_sqlite_explain (sqlite3 *database);

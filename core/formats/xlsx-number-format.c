@@ -1,0 +1,97 @@
+#include "formats/xlsx-number.h"
+
+/* What the first section of a format's code holds, apart from its literal text. */
+typedef struct {
+  gboolean day, month, clock, elapsed, utc;
+  gboolean digits, point, scaled;
+  guint whole_zeros, decimals;
+} Symbols;
+
+/* Returns the last character of the literal text, colour, condition or locale that begins at `at`. */
+static const char *
+skip_literal (const char *at, Symbols *symbols)
+{
+  if (*at == '"' || *at == '[') {
+    const char *end = strchrnul (at + 1, *at == '"' ? '"' : ']');
+
+    if (*at == '[' && end > at + 1 && at + 1 + strspn (at + 1, "hHmMsS") == end)
+      symbols->elapsed = TRUE;
+    symbols->utc |= g_str_has_prefix (at, "\"Z\"");
+    return *end != '\0' ? end : end - 1;
+  }
+  symbols->utc |= g_str_has_prefix (at, "\\Z");
+  return at[1] != '\0' ? at + 1 : at;
+}
+
+static void
+note_symbol (const char *at, Symbols *symbols)
+{
+  const char symbol = g_ascii_tolower (*at);
+  const gboolean temporal = symbols->day || symbols->month || symbols->clock || symbols->elapsed;
+
+  if (strchr ("0#?", symbol) != NULL && !temporal) {
+    symbols->digits = TRUE;
+    *(symbols->point ? &symbols->decimals : &symbols->whole_zeros) += symbol == '0';
+  } else if (symbols->digits) {
+    /* Letters after digits are a unit that someone did not quote: 0.00 USD. */
+    symbols->scaled |= symbol == '%' || (symbol == '/' && at[1] != '-') ||
+                       (symbol == 'e' && (at[1] == '+' || at[1] == '-')) ||
+                       (symbol == ',' && at[1] != '#' && at[1] != '0');
+  } else {
+    symbols->day |= symbol == 'y' || symbol == 'd';
+    symbols->month |= symbol == 'm';
+    symbols->clock |= symbol == 'h' || symbol == 's';
+  }
+  symbols->point |= symbol == '.';
+}
+
+TnNumberFormat
+tn_number_format_parse (const char *code)
+{
+  Symbols symbols = { 0 };
+
+  for (const char *at = code; *at != '\0' && *at != ';'; at++) {
+    if (strchr ("\"[\\_*", *at) != NULL)
+      at = skip_literal (at, &symbols);
+    else if (g_ascii_strncasecmp (at, "General", strlen ("General")) == 0)
+      return (TnNumberFormat){ .shows = TN_SHOWS_NUMBER };
+    else
+      note_symbol (at, &symbols);
+  }
+
+  if (symbols.elapsed)
+    return (TnNumberFormat){ .shows = TN_SHOWS_DURATION };
+  if (symbols.clock)
+    return (TnNumberFormat){ .shows = !symbols.day  ? TN_SHOWS_TIME
+                                      : symbols.utc ? TN_SHOWS_INSTANT
+                                                    : TN_SHOWS_TIMESTAMP };
+  if (symbols.day || symbols.month)
+    return (TnNumberFormat){ .shows = TN_SHOWS_DATE };
+  if (symbols.scaled)
+    return (TnNumberFormat){ .shows = TN_SHOWS_NUMBER };
+
+  const gboolean only_zeros = strspn (code, "0") == strcspn (code, ";");
+  return (TnNumberFormat){ TN_SHOWS_NUMBER, (guint8) MIN (symbols.decimals, TN_READ_DIGITS),
+                           (guint8) (only_zeros ? MIN (symbols.whole_zeros, TN_MAX_DIGITS) : 0) };
+}
+
+TnNumberFormat
+tn_number_format_built_in (guint32 id)
+{
+  /* ECMA-376 part 1, 18.8.30. Those from 27 to 36 and from 50 on are East Asian and Thai. */
+  static const struct {
+    guint8 first, last;
+    const char *code;
+  } formats[] = {
+    { 2, 2, "0.00" },   { 4, 4, "0.00" }, { 7, 8, "0.00" },  { 14, 17, "d" }, { 18, 21, "h" },
+    { 22, 22, "d h" },  { 27, 31, "d" },  { 32, 33, "h" },   { 34, 36, "d" }, { 39, 40, "0.00" },
+    { 43, 44, "0.00" }, { 45, 45, "h" },  { 46, 46, "[h]" }, { 47, 47, "h" }, { 50, 58, "d" },
+    { 71, 74, "d" },    { 75, 76, "h" },  { 77, 77, "d h" }, { 78, 78, "h" }, { 79, 79, "[h]" },
+    { 80, 80, "h" },    { 81, 81, "d" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (id >= formats[i].first && id <= formats[i].last)
+      return tn_number_format_parse (formats[i].code);
+  return (TnNumberFormat){ .shows = TN_SHOWS_NUMBER };
+}

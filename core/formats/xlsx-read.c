@@ -1,0 +1,142 @@
+#include "formats/readers.h"
+#include "formats/xlsx-sheet.h"
+
+#include <json.h>
+
+#define MOST_ERROR_KINDS 16
+
+static void
+clear_sheet (TnWorksheet *sheet)
+{
+  tn_shared_strings_clear (&sheet->strings);
+  tn_buffer_clear (&sheet->merged);
+  g_clear_pointer (&sheet->pieces, g_ptr_array_unref);
+  g_free (sheet->shown);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnWorksheet, clear_sheet)
+
+/* The sheet that the settings name, or else the first that is not hidden. */
+static const TnBookSheet *
+choose_sheet (const TnBook *book, const TnGridSource *source, TnGrid *grid, TnLog *log)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_autoptr (GPtrArray) sheets = g_ptr_array_new ();
+  const char *wanted = source->sheet;
+
+  for (guint i = 0; i < book->sheets->len; i++) {
+    TnBookSheet *sheet = &g_array_index (book->sheets, TnBookSheet, i);
+
+    if (sheet->part == NULL)
+      continue;
+    g_strv_builder_add (names, sheet->name);
+    g_ptr_array_add (sheets, sheet);
+    if (wanted == NULL && !sheet->hidden)
+      wanted = sheet->name;
+  }
+  grid->choices = g_strv_builder_end (names);
+
+  const int index = tn_grid_choose (grid, wanted, "sheet", "sheet", source->shown, log);
+  if (index >= 0 && source->sheet == NULL && sheets->len > 1) {
+    g_autofree char *list = tn_list_names ((const char *const *) grid->choices, sheets->len);
+
+    tn_log_note (log, "sheet", "%s has the sheets %s, and %s was read. Set \"sheet\" for another.",
+                 tn_named (source->shown).text, list, tn_named (grid->chosen).text);
+  }
+  return index >= 0 ? g_ptr_array_index (sheets, index) : NULL;
+}
+
+typedef struct {
+  GPtrArray *kinds; /* of strings */
+  guint64 count;
+  TnAddress first;
+} Errors;
+
+static void
+count_error (Errors *errors, TnText value, TnAddress address, const char *const *blanks)
+{
+  static const char *const usual_blanks[] = { "#N/A", NULL };
+  char kind[32];
+
+  g_snprintf (kind, sizeof kind, "%.*s", (int) value.length, value.bytes);
+  if (g_strv_contains (blanks != NULL ? blanks : usual_blanks, kind) || !g_utf8_validate (kind, -1, NULL))
+    return;
+  if (errors->count++ == 0)
+    errors->first = address;
+  if (errors->kinds->len < MOST_ERROR_KINDS &&
+      !g_ptr_array_find_with_equal_func (errors->kinds, kind, g_str_equal, NULL))
+    g_ptr_array_add (errors->kinds, g_strdup (kind));
+}
+
+static void
+offer_blanks (TnMessage *message, const GPtrArray *kinds, const char *const *blanks)
+{
+  json_object *patch = json_object_new_object (), *list = json_object_new_array ();
+
+  if (blanks == NULL)
+    json_object_array_add (list, json_object_new_string ("#N/A"));
+  for (; blanks != NULL && *blanks != NULL; blanks++)
+    json_object_array_add (list, json_object_new_string (*blanks));
+  for (guint i = 0; i < kinds->len; i++)
+    json_object_array_add (list, json_object_new_string (g_ptr_array_index (kinds, i)));
+  json_object_object_add (patch, "blanks", list);
+  tn_message_add_fix (message, "Read Errors as Blank", json_object_to_json_string (patch));
+  json_object_put (patch);
+}
+
+/* A failed formula is not the same as a missing value, so it stays in sight. */
+static void
+report_errors (const TnGrid *grid, const char *shown, const char *const *blanks, TnLog *log)
+{
+  g_autoptr (GPtrArray) kinds = g_ptr_array_new_with_free_func (g_free);
+  Errors errors = { .kinds = kinds };
+
+  for (const TnGridPart *part = grid->parts; part < grid->parts + grid->n_parts; part++) {
+    const guint8 *end = part->stored + (gsize) part->cells->n_rows * grid->n_columns;
+
+    for (const guint8 *at = part->stored; (at = memchr (at, TN_STORED_ERROR, (gsize) (end - at))) != NULL;
+         at++) {
+      const guint32 row = (guint32) ((gsize) (at - part->stored) / grid->n_columns);
+      const guint column = (guint) ((gsize) (at - part->stored) % grid->n_columns);
+
+      count_error (&errors, tn_cells_run (part->cells, row, column, 1),
+                   (TnAddress){ part->lines[row], grid->first_column + column + 1 }, blanks);
+    }
+  }
+  if (errors.count == 0)
+    return;
+
+  g_autofree char *list = tn_list_names ((const char *const *) kinds->pdata, kinds->len);
+  offer_blanks (tn_log_warn (log, "blanks",
+                             "%s: %s an error (%s), the first in %s. An error is read as text, and makes its "
+                             "column text. Mend the formula, or list the error in \"blanks\".",
+                             shown, tn_counted (errors.count, "cell holds", "cells hold").text, list,
+                             tn_address_spell (errors.first).text),
+                kinds, blanks);
+}
+
+gboolean
+tn_xlsx_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLog *log)
+{
+  g_auto (TnBook) book = { .zip = { source->bytes, source->shown, workers } };
+  g_auto (TnWorksheet) sheet = { .book = &book };
+  TnArea area;
+
+  if (!tn_area_parse (source->range != NULL ? source->range : "A1", &area))
+    return tn_grid_check_range (source->range, log);
+  const TnBookSheet *chosen = tn_book_open (&book, log) ? choose_sheet (&book, source, grid, log) : NULL;
+  if (chosen == NULL)
+    return FALSE;
+
+  sheet.part = chosen->part;
+  sheet.shown = g_strdup_printf ("%s, sheet %s", tn_named (source->shown).text, tn_named (chosen->name).text);
+  if (!tn_worksheet_parse (&sheet, workers, log) ||
+      !tn_worksheet_fill_grid (&sheet, area, source->keep_empty_rows, grid, workers, log))
+    return FALSE;
+  if (grid->n_rows == 0 && source->range != NULL)
+    return tn_log_fail (log, "range", "%s is empty within %s. Change \"range\" or \"sheet\".", sheet.shown,
+                        source->range);
+  if (grid->n_rows == 0)
+    return tn_log_fail (log, "sheet", "%s is empty. Set \"sheet\" to one that holds a table.", sheet.shown);
+  report_errors (grid, sheet.shown, source->blanks, log);
+  return tn_worksheet_settle_merged (&sheet, source->fill_merged_cells, grid, log);
+}

@@ -1,0 +1,195 @@
+/* Once every piece and the shared strings are parsed: rows get their numbers and cells their strings, and
+ * what is blank or outside the range is dropped. */
+#include "formats/xlsx-sheet.h"
+
+typedef struct {
+  guint64 count;
+  TnAddress first;
+} Finding;
+
+/* What one piece holds, or all of them. */
+typedef struct {
+  guint first_column, end_column;
+  guint64 n_formulas;
+  Finding no_result, zero_result, hidden, no_string;
+} Survey;
+
+typedef struct {
+  const TnWorksheet *sheet;
+  TnArea area;
+  Survey *surveys;
+} Settling;
+
+static void
+add_finding (Finding *finding, Finding more)
+{
+  if (finding->count == 0)
+    finding->first = more.first;
+  finding->count += more.count;
+}
+
+static gboolean
+number_rows (const TnWorksheet *sheet, TnLog *log)
+{
+  guint32 line = 0;
+
+  for (guint i = 0; i < sheet->pieces->len; i++) {
+    const TnSparse *piece = g_ptr_array_index (sheet->pieces, i);
+
+    if (tn_sparse_failed (piece))
+      return FALSE;
+    for (gsize n = 0; n < tn_buffer_count (&piece->rows, TnSparseRow); n++) {
+      TnSparseRow *row = tn_buffer_items (&piece->rows, TnSparseRow) + n;
+
+      if (row->line != 0 && row->line <= line)
+        return tn_zip_fail_damaged (&sheet->book->zip, log, "in its part %s, row %u comes after row %u",
+                                    sheet->part, row->line, line);
+      line = row->line = row->line != 0 ? row->line : line + 1;
+    }
+  }
+  return TRUE;
+}
+
+static gboolean
+find_string (const TnSharedStrings *strings, TnSparseCell *cell)
+{
+  const gsize *ends = tn_buffer_items (&strings->ends, gsize);
+  const gsize index = cell->start;
+
+  if (index >= tn_buffer_count (&strings->ends, gsize))
+    return FALSE;
+  cell->start = index > 0 ? ends[index - 1] : 0;
+  cell->length = (guint32) (ends[index] - cell->start);
+  return ends[index] - cell->start <= G_MAXINT32;
+}
+
+static void
+survey_formula (const TnSparse *piece, const TnSparseCell *cell, Finding here, Survey *survey)
+{
+  gsize zeros = 0;
+
+  survey->n_formulas++;
+  if (cell->shared)
+    return;
+  while (zeros < cell->length && strchr ("0.:", piece->text.bytes[cell->start + zeros]) != NULL)
+    zeros++;
+  if (zeros == cell->length)
+    add_finding (cell->length == 0 ? &survey->no_result : &survey->zero_result, here);
+}
+
+/* Whether to keep the cell. */
+static gboolean
+settle_cell (const Settling *settling, const TnSparse *piece, TnSparseCell *cell, guint32 line,
+             Survey *survey)
+{
+  const TnArea area = settling->area;
+  const Finding here = { 1, { line, cell->column + 1U } };
+
+  if (line < area.first.row || line > area.last.row || here.first.column < area.first.column ||
+      here.first.column > area.last.column)
+    return FALSE;
+  if (cell->shared && !find_string (&settling->sheet->strings, cell))
+    add_finding (&survey->no_string, here);
+  if (cell->stored & TN_STORED_FORMULA)
+    survey_formula (piece, cell, here, survey);
+  cell->stored &= (guint8) ~TN_STORED_FORMULA;
+  if (cell->length == 0)
+    return FALSE;
+  survey->first_column = MIN (survey->first_column, cell->column);
+  survey->end_column = MAX (survey->end_column, here.first.column);
+  return TRUE;
+}
+
+static gboolean
+settle_piece (gpointer context, gsize index, G_GNUC_UNUSED TnWorker *worker)
+{
+  const Settling *settling = context;
+  TnSparse *piece = g_ptr_array_index (settling->sheet->pieces, index);
+  TnSparseRow *rows = tn_buffer_items (&piece->rows, TnSparseRow);
+  TnSparseCell *cells = tn_buffer_items (&piece->cells, TnSparseCell);
+  Survey survey = { .first_column = TN_SHEET_COLUMNS };
+  gsize n_rows = 0, n_cells = 0;
+
+  for (gsize i = 0, cell = 0; i < tn_buffer_count (&piece->rows, TnSparseRow); i++) {
+    const TnSparseRow row = rows[i];
+    const gsize before = n_cells;
+
+    for (; cell < row.end; cell++)
+      if (settle_cell (settling, piece, &cells[cell], row.line, &survey))
+        cells[n_cells++] = cells[cell];
+    if (n_cells == before)
+      continue;
+    rows[n_rows++] = (TnSparseRow){ n_cells, row.line, row.hidden };
+    if (row.hidden)
+      add_finding (&survey.hidden, (Finding){ 1, { .row = row.line } });
+  }
+  piece->rows.length = n_rows * sizeof (TnSparseRow);
+  piece->cells.length = n_cells * sizeof (TnSparseCell);
+  settling->surveys[index] = survey;
+  return TRUE;
+}
+
+static Survey
+merge_surveys (const Survey *surveys, guint n_surveys)
+{
+  Survey all = { .first_column = TN_SHEET_COLUMNS };
+
+  for (const Survey *survey = surveys; survey < surveys + n_surveys; survey++) {
+    all.first_column = MIN (all.first_column, survey->first_column);
+    all.end_column = MAX (all.end_column, survey->end_column);
+    all.n_formulas += survey->n_formulas;
+    add_finding (&all.no_result, survey->no_result);
+    add_finding (&all.zero_result, survey->zero_result);
+    add_finding (&all.hidden, survey->hidden);
+    add_finding (&all.no_string, survey->no_string);
+  }
+  return all;
+}
+
+static void
+report (const TnWorksheet *sheet, const Survey *survey, TnLog *log)
+{
+  const char *remedy = "Open the workbook in a spreadsheet program, let it calculate, and save it";
+
+  if (survey->no_result.count > 0)
+    tn_log_warn (log, "path", "%s: %s no stored result and read as blank, the first in %s. %s.", sheet->shown,
+                 tn_counted (survey->no_result.count, "formula has", "formulas have").text,
+                 tn_address_spell (survey->no_result.first).text, remedy);
+  else if (sheet->book->uncalculated && survey->n_formulas > 0 &&
+           survey->zero_result.count == survey->n_formulas)
+    tn_log_warn (log, "path",
+                 "%s: every formula has the stored result 0, the first in %s, and seems never to have been "
+                 "calculated. %s.",
+                 sheet->shown, tn_address_spell (survey->zero_result.first).text, remedy);
+  if (survey->hidden.count > 0)
+    tn_log_note (log, NULL, "%s: %s hidden or filtered out, and read like any other. The first is row %u.",
+                 sheet->shown, tn_counted (survey->hidden.count, "row is", "rows are").text,
+                 survey->hidden.first.row);
+}
+
+gboolean
+tn_worksheet_fill_grid (const TnWorksheet *sheet, TnArea area, gboolean keep_empty_rows, TnGrid *grid,
+                        TnWorkers *workers, TnLog *log)
+{
+  const guint n_pieces = sheet->pieces->len;
+  g_autofree Survey *surveys = g_new0 (Survey, n_pieces);
+  g_autofree guint16 *places = g_new0 (guint16, TN_SHEET_COLUMNS);
+  Settling settling = { sheet, area, surveys };
+
+  if (!number_rows (sheet, log) || !tn_workers_run (workers, n_pieces, settle_piece, &settling))
+    return FALSE;
+  const Survey survey = merge_surveys (surveys, n_pieces);
+  if (survey.no_string.count > 0)
+    return tn_zip_fail_damaged (&sheet->book->zip, log, "the text of cell %s is missing",
+                                tn_address_spell (survey.no_string.first).text);
+  report (sheet, &survey, log);
+
+  grid->first_column = MIN (survey.first_column, survey.end_column);
+  grid->n_columns = survey.end_column - grid->first_column;
+  for (guint column = 0; column < grid->n_columns; column++)
+    places[grid->first_column + column] = (guint16) column;
+
+  const TnSparseRows rows = { (const TnSparse *const *) sheet->pieces->pdata, n_pieces,
+                              sheet->strings.text.bytes, places, keep_empty_rows };
+  return tn_sparse_fill_grid (&rows, grid, sheet->shown, workers, log);
+}
