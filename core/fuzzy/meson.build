@@ -1,1 +1,17 @@
-core_sources += files()
+core_sources += files(
+  'distance.c',
+  'fuzzy.c',
+  'keep-all.c',
+  'keep-best.c',
+  'keep-one-to-one.c',
+  'letter-measure.c',
+  'letters.c',
+  'ranking.c',
+  'records.c',
+  'score.c',
+  'search.c',
+  'tally.c',
+  'ties.c',
+  'trigram-measure.c',
+  'trigrams.c',
+)

@@ -1,0 +1,25 @@
+/* Levenshtein and Jaro-Winkler scores of one text against many. */
+#pragma once
+
+#include "fuzzy/letters.h"
+
+#define TN_WINKLER_PREFIX 4
+
+/* One thread's working memory. */
+typedef struct {
+  TnLetters text;
+  guint64 *places; /* for each code point, the bits of its places in `text`; all zero for a long text */
+  guint64 *spare;  /* for each code point; all zero between calls */
+  guint32 *links;  /* for each letter of the other text */
+  gint8 *marks;    /* the same */
+  gunichar *common;
+} TnPattern;
+
+/* No text has a code point above `greatest`, and none that is scored against is longer than `longest`. */
+gboolean tn_pattern_init (TnPattern *pattern, gunichar greatest, guint32 longest);
+void tn_pattern_clear (TnPattern *pattern);
+void tn_pattern_set (TnPattern *pattern, TnLetters text);
+
+/* Neither text is empty. A score below `floor` may come out lower than it is. */
+TnFraction tn_pattern_levenshtein (TnPattern *pattern, TnLetters other, double floor);
+TnFraction tn_pattern_jaro_winkler (TnPattern *pattern, TnLetters other);

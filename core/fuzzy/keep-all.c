@@ -1,0 +1,127 @@
+/* Searches twice: once to count the pairs, and once to write them down. */
+#include "fuzzy/search.h"
+
+#include <stdlib.h>
+
+/* Counting stops after the wave that passes a limit, so the count does not depend on the threads. */
+#define FIRST_WAVE 64U
+#define GREATEST_WAVE 8192U
+
+typedef struct {
+  const TnFuzzy *fuzzy;
+  TnScore threshold;
+  TnFuzzySpan *spans;       /* of each left record */
+  TnFuzzyPartner *partners; /* NULL while counting */
+} Listing;
+
+typedef struct {
+  TnQuest quest;
+  const TnBuckets *rows;
+  TnFuzzyPartner *partners;
+  guint32 count;
+  TnFuzzyStatus status;
+} Lister;
+
+static void
+list_rows (TnQuest *quest, guint32 right, TnScore score)
+{
+  Lister *lister = (Lister *) quest;
+  const guint32 n_rows = tn_buckets_size (lister->rows, right);
+
+  for (guint32 i = 0; lister->partners != NULL && i < n_rows; i++)
+    lister->partners[lister->count + i] =
+      (TnFuzzyPartner){ score, tn_buckets_items (lister->rows, right)[i], lister->status };
+  lister->count += n_rows;
+}
+
+static guint32
+list_partners (const Listing *listing, guint32 left, TnSearcher *searcher, TnFuzzyPartner *partners)
+{
+  Lister lister = {
+    { listing->threshold, FALSE, NULL, list_rows },
+    &listing->fuzzy->right.rows,
+    partners,
+    0,
+    TN_PAIR_ACCEPTED,
+  };
+
+  tn_search_accepted (searcher, left, &lister.quest);
+  lister.status = TN_PAIR_AUTOMATIC;
+  tn_search (searcher, left, &lister.quest);
+  return lister.count;
+}
+
+static gboolean
+count_record (gpointer context, guint32 left, TnSearcher *searcher)
+{
+  const Listing *listing = context;
+  listing->spans[left].count = list_partners (listing, left, searcher, NULL);
+  return TRUE;
+}
+
+static int
+compare_rows (const void *a, const void *b)
+{
+  const guint32 first = ((const TnFuzzyPartner *) a)->row;
+  const guint32 second = ((const TnFuzzyPartner *) b)->row;
+  return (first > second) - (first < second);
+}
+
+static gboolean
+write_record (gpointer context, guint32 left, TnSearcher *searcher)
+{
+  const Listing *listing = context;
+  const TnFuzzySpan span = listing->spans[left];
+
+  if (span.count > 0) {
+    list_partners (listing, left, searcher, listing->partners + span.first);
+    qsort (listing->partners + span.first, span.count, sizeof (TnFuzzyPartner), compare_rows);
+  }
+  return TRUE;
+}
+
+static void
+add_up (const Listing *listing, guint32 left, guint64 *n_partners, TnFuzzyPairs *pairs)
+{
+  const TnRecords *records = &listing->fuzzy->left;
+  const guint32 left_rows = tn_buckets_size (&records->rows, left);
+  const guint32 right_rows = listing->spans[left].count;
+
+  listing->spans[left].first = (guint32) *n_partners;
+  *n_partners += right_rows;
+  pairs->n_pairs += (guint64) left_rows * right_rows;
+  if ((guint64) left_rows * right_rows > (guint64) pairs->worst.left_rows * pairs->worst.right_rows) {
+    pairs->worst.left_row = tn_records_first_row (records, left);
+    pairs->worst.left_rows = left_rows;
+    pairs->worst.right_rows = right_rows;
+  }
+}
+
+gboolean
+tn_fuzzy_keep_all (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *workers, TnFuzzyPairs *pairs)
+{
+  const guint32 n_records = fuzzy->left.count;
+  tn_autofree TnFuzzySpan *spans = tn_new (TnFuzzySpan, n_records);
+  Listing listing = { fuzzy, rules->threshold, spans, NULL };
+  guint64 n_partners = 0;
+
+  if (spans == NULL)
+    return FALSE;
+  for (guint32 left = 0; left < n_records;) {
+    const guint32 end = MIN (n_records, left + CLAMP (left / 4, FIRST_WAVE, GREATEST_WAVE));
+    if (!tn_fuzzy_each (fuzzy, workers, left, end, count_record, &listing))
+      return FALSE;
+    for (; left < end; left++)
+      add_up (&listing, left, &n_partners, pairs);
+    pairs->too_many = pairs->n_pairs > rules->max_pairs || n_partners > rules->max_partners;
+    if (pairs->too_many)
+      return TRUE;
+  }
+
+  listing.partners = pairs->partners = tn_new (TnFuzzyPartner, n_partners);
+  if (pairs->partners == NULL || !tn_fuzzy_each (fuzzy, workers, 0, n_records, write_record, &listing))
+    return FALSE;
+  for (guint32 row = 0; row < fuzzy->left.n_rows; row++)
+    pairs->spans[row] = spans[fuzzy->left.of_row[row]];
+  return TRUE;
+}

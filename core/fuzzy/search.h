@@ -1,0 +1,74 @@
+/* What the ways of keeping pairs share: the indexed records, and the search for one left record. */
+#pragma once
+
+#include "fuzzy/measure.h"
+
+/* Indexes work in doubles, from a floor this far below the score that is wanted, so that their rounding
+ * loses nothing. Only exact scores decide. */
+#define TN_SLACK 1e-7
+
+typedef struct {
+  TnMeasureSource source;
+  const TnMeasureKind *kind;
+  TnMeasure *measure;
+  double share; /* of all the weights */
+} TnScored;
+
+/* One thread's working memory. */
+typedef struct TnSearcher TnSearcher;
+
+struct TnFuzzy {
+  TnRecords left, right;
+  guint32 n_groups;
+  TnBuckets groups; /* of right records */
+  TnBuckets tagged; /* the same, by tag */
+  TnScore least;
+
+  /* The columns that tell records apart best come first. */
+  TnScored columns[TN_FUZZY_MAX_COLUMNS];
+  guint64 weights[TN_FUZZY_MAX_COLUMNS];
+  guint n_columns;
+
+  guint64 *rulings; /* the left tag above the right one, in order */
+  guint8 *accepted; /* for each of them */
+  guint32 n_rulings;
+
+  TnSearcher **searchers; /* for each worker, from its first task on */
+  guint n_searchers;
+};
+
+typedef struct TnQuest TnQuest;
+struct TnQuest {
+  TnScore least;       /* `found` may raise it */
+  gboolean best_first; /* it is likely to */
+  const guint32 *open; /* for each right record, 0 to pass it over; or NULL */
+  void (*found) (TnQuest *quest, guint32 right, TnScore score);
+};
+
+TnSearcher *tn_searcher_new (const TnFuzzy *fuzzy);
+void tn_searcher_free (TnSearcher *searcher);
+
+/* Finds, once each and in no particular order, the right records of the left one's group that reach the
+ * quest's least score and that no ruling covers. */
+void tn_search (TnSearcher *searcher, guint32 left, TnQuest *quest);
+TnScore tn_search_score (TnSearcher *searcher, guint32 left, guint32 right);
+
+/* Calls `found` for every right record that is accepted for the left one. */
+void tn_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest);
+
+/* NULL when memory runs out. */
+TnSearcher *tn_fuzzy_searcher (TnFuzzy *fuzzy, guint worker);
+
+/* Calls `task` for each number from `first` up to `end`, on the workers. */
+typedef gboolean (*TnSearchTask) (gpointer context, guint32 number, TnSearcher *searcher);
+gboolean tn_fuzzy_each (TnFuzzy *fuzzy, TnWorkers *workers, guint32 first, guint32 end, TnSearchTask task,
+                        gpointer context);
+
+gboolean tn_fuzzy_keep_best (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *workers,
+                             TnFuzzyPairs *pairs);
+gboolean tn_fuzzy_keep_all (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *workers,
+                            TnFuzzyPairs *pairs);
+gboolean tn_fuzzy_keep_one_to_one (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *workers,
+                                   TnFuzzyPairs *pairs);
+/* For one-to-one pairs, with `partners` holding one for each left row, or TN_NO_ROW. */
+gboolean tn_fuzzy_mark_ties (TnFuzzy *fuzzy, TnScore threshold, TnWorkers *workers, TnFuzzyPartner *partners);
