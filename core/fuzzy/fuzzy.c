@@ -109,7 +109,7 @@ sort_rulings (TnFuzzy *fuzzy, const TnFuzzyProblem *problem, TnWorkers *workers)
     }
     fuzzy->accepted[fuzzy->n_rulings - 1] &= accepted[i];
   }
-  return tn_buckets_init (&fuzzy->tagged, fuzzy->right.tags, fuzzy->right.count, problem->n_right_tags);
+  return tn_buckets_init (&fuzzy->tagged, fuzzy->right.tags, fuzzy->right.count, problem->n_right_tags, workers);
 }
 
 static gboolean
@@ -123,7 +123,7 @@ build (TnFuzzy *fuzzy, const TnFuzzyProblem *problem, TnWorkers *workers)
       return FALSE;
   set_blanks_aside (fuzzy, &fuzzy->left, FALSE);
   set_blanks_aside (fuzzy, &fuzzy->right, TRUE);
-  if (!tn_buckets_init (&fuzzy->groups, fuzzy->right.groups, fuzzy->right.count, fuzzy->n_groups))
+  if (!tn_buckets_init (&fuzzy->groups, fuzzy->right.groups, fuzzy->right.count, fuzzy->n_groups, workers))
     return FALSE;
 
   for (guint i = 0; i < fuzzy->n_columns; i++) {

@@ -4,7 +4,7 @@
  * record. Traits that share a bitmap can only raise a count. */
 #include "compute/sort.h"
 #include "fuzzy/measure.h"
-#include "fuzzy/tally.h"
+#include "fuzzy/lanes.h"
 
 #include <math.h>
 
@@ -22,13 +22,13 @@ struct TnMeasure {
   TnLanes *bitmaps;
   gpointer storage;
   gsize stride;
-  TnTallyScan scan;
+  TnLaneScan scan;
 };
 
 struct TnProbe {
   const TnMeasure *measure;
   TnPattern pattern;
-  TnTally tally;
+  TnLaneCount tally;
   guint n_traits; /* 0 until the first sifting */
 };
 
@@ -116,7 +116,7 @@ build (const TnMeasureSource *source, TnWorkers *workers)
   measure->count = source->groups->starts[source->n_groups];
   /* Odd, so that the bitmaps fall on different cache sets. */
   measure->stride = (measure->count + TN_LANES - 1) / TN_LANES | 1;
-  measure->scan = tn_tally_choose ();
+  measure->scan = tn_lane_scan_choose ();
   if (!fill_measure (measure, workers))
     g_clear_pointer (&measure, free_measure);
   return measure;
@@ -170,15 +170,15 @@ list_traits (TnProbe *probe)
 {
   const TnMeasure *measure = probe->measure;
   const TnLetters text = probe->pattern.text;
-  TnTally *tally = &probe->tally;
+  TnLaneCount *tally = &probe->tally;
   guint32 seen[N_LETTER_TRAITS] = { 0 };
 
   for (guint32 i = 0; i < text.length; i++) {
     const guint trait = letter_trait (text.at[i], seen);
-    if (text.length - i <= TN_TALLY_MOST)
+    if (text.length - i <= TN_LANE_BITMAPS)
       tally->counted[probe->n_traits++] = bitmap (measure, trait);
   }
-  for (tally->n_counted = probe->n_traits; tally->n_counted % TN_TALLY_STEP != 0; tally->n_counted++)
+  for (tally->n_counted = probe->n_traits; tally->n_counted % TN_LANE_STEP != 0; tally->n_counted++)
     tally->counted[tally->n_counted] = bitmap (measure, EMPTY_TRAIT);
 
   tally->n_easing = measure->source->method == TN_JARO_WINKLER ? MIN (text.length, TN_WINKLER_PREFIX) : 0;
@@ -206,7 +206,7 @@ least_length_ratio (const TnProbe *probe, double least)
 static void
 set_needs (TnProbe *probe, double least, double length)
 {
-  TnTally *tally = &probe->tally;
+  TnLaneCount *tally = &probe->tally;
   const double own = probe->pattern.text.length;
 
   for (guint prefix = 0; prefix <= tally->n_easing; prefix++) {

@@ -1,24 +1,16 @@
 #include "fuzzy/records.h"
 
 #include "compute/groups.h"
+#include "compute/partition.h"
 
 gboolean
-tn_buckets_init (TnBuckets *buckets, const guint32 *ids, guint32 count, guint32 n_buckets)
+tn_buckets_init (TnBuckets *buckets, const guint32 *ids, guint32 count, guint32 n_buckets, TnWorkers *workers)
 {
-  guint32 *starts = buckets->starts = tn_new0 (guint32, (gsize) n_buckets + 2);
-  buckets->items = tn_new (guint32, count);
-  if (starts == NULL || buckets->items == NULL)
-    return FALSE;
-
-  for (guint32 i = 0; i < count; i++)
-    if (ids[i] != TN_NO_ID)
-      starts[ids[i] + 2]++;
-  for (guint32 bucket = 0; bucket < n_buckets; bucket++)
-    starts[bucket + 2] += starts[bucket + 1];
-  for (guint32 i = 0; i < count; i++)
-    if (ids[i] != TN_NO_ID)
-      buckets->items[starts[ids[i] + 1]++] = i;
-  return TRUE;
+  *buckets = (TnBuckets){ tn_new (guint32, (gsize) n_buckets + 1), tn_new (guint32, count) };
+  const TnPartition partition = {
+    .count = count, .buckets = ids, .n_buckets = n_buckets, .starts = buckets->starts, .dealt_rows = buckets->items,
+  };
+  return buckets->starts != NULL && buckets->items != NULL && tn_partition (&partition, workers);
 }
 
 void
@@ -116,7 +108,7 @@ tn_records_init (TnRecords *records, const TnFuzzyTable *table, const TnKeyRule 
   return records->of_row != NULL && split_by_texts (records, table->chunk, texts, workers) &&
          split_records (records, table->groups, workers) && split_records (records, table->tags, workers) &&
          number_in_row_order (records, table) &&
-         tn_buckets_init (&records->rows, records->of_row, records->n_rows, records->count);
+         tn_buckets_init (&records->rows, records->of_row, records->n_rows, records->count, workers);
 }
 
 void

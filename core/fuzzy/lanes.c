@@ -1,4 +1,4 @@
-#include "fuzzy/tally.h"
+#include "fuzzy/lanes.h"
 
 #define INLINE static inline __attribute__ ((always_inline))
 #define N_DIGITS 7
@@ -22,9 +22,9 @@ add_four (TnLanes *digits, TnLanes *carry, const TnLanes *const *bitmaps, guint3
 }
 
 INLINE void
-count (const TnTally *tally, guint32 block, guint n_digits, TnLanes *digits)
+count (const TnLaneCount *tally, guint32 block, guint n_digits, TnLanes *digits)
 {
-  for (guint i = 0; i < tally->n_counted; i += TN_TALLY_STEP) {
+  for (guint i = 0; i < tally->n_counted; i += TN_LANE_STEP) {
     TnLanes fours[2];
     TnLanes carry;
     add_four (digits, &fours[0], tally->counted + i, block);
@@ -50,7 +50,7 @@ pass (const TnLanes *digits, guint n_digits, guint need, const TnLanes *open, Tn
 }
 
 INLINE guint32
-scan_digits (const TnTally *tally, guint32 block, guint32 end, guint n_digits, TnLanes *passed)
+scan_digits (const TnLaneCount *tally, guint32 block, guint32 end, guint n_digits, TnLanes *passed)
 {
   for (; block < end; block++) {
     TnLanes digits[N_DIGITS] = { { 0 } };
@@ -73,34 +73,34 @@ scan_digits (const TnTally *tally, guint32 block, guint32 end, guint n_digits, T
 
 /* A need is at most one more than the greatest count. */
 INLINE guint32
-scan (const TnTally *tally, guint32 block, guint32 end, TnLanes *passed)
+scan (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
 {
   return tally->n_counted < 32 ? scan_digits (tally, block, end, 5, passed)
                                : scan_digits (tally, block, end, N_DIGITS, passed);
 }
 
 static guint32
-scan_portable (const TnTally *tally, guint32 block, guint32 end, TnLanes *passed)
+scan_portable (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
 {
   return scan (tally, block, end, passed);
 }
 
 #ifdef __x86_64__
 __attribute__ ((target ("avx2"))) static guint32
-scan_avx2 (const TnTally *tally, guint32 block, guint32 end, TnLanes *passed)
+scan_avx2 (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
 {
   return scan (tally, block, end, passed);
 }
 
 __attribute__ ((target ("avx512f"))) static guint32
-scan_avx512 (const TnTally *tally, guint32 block, guint32 end, TnLanes *passed)
+scan_avx512 (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
 {
   return scan (tally, block, end, passed);
 }
 #endif
 
-TnTallyScan
-tn_tally_choose (void)
+TnLaneScan
+tn_lane_scan_choose (void)
 {
 #ifdef __x86_64__
   if (__builtin_cpu_supports ("avx512f"))
