@@ -109,7 +109,8 @@ sort_rulings (TnFuzzy *fuzzy, const TnFuzzyProblem *problem, TnWorkers *workers)
     }
     fuzzy->accepted[fuzzy->n_rulings - 1] &= accepted[i];
   }
-  return tn_buckets_init (&fuzzy->tagged, fuzzy->right.tags, fuzzy->right.count, problem->n_right_tags, workers);
+  return tn_buckets_init (&fuzzy->tagged, fuzzy->right.tags, fuzzy->right.count, problem->n_right_tags,
+                          workers);
 }
 
 static gboolean

@@ -1,5 +1,7 @@
 #include "fuzzy/lanes.h"
 
+#include "base/vector-level.h"
+
 #define INLINE static inline __attribute__ ((always_inline))
 #define N_DIGITS 7
 
@@ -103,9 +105,9 @@ TnLaneScan
 tn_lane_scan_choose (void)
 {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports ("avx512f"))
+  if (tn_vector_level () == TN_VECTORS_AVX512)
     return scan_avx512;
-  if (__builtin_cpu_supports ("avx2"))
+  if (tn_vector_level () == TN_VECTORS_AVX2)
     return scan_avx2;
 #endif
   return scan_portable;

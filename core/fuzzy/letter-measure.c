@@ -3,8 +3,8 @@
  * "has a second e". Adding up the bitmaps of a left text's traits counts the letters in common with every
  * record. Traits that share a bitmap can only raise a count. */
 #include "compute/sort.h"
-#include "fuzzy/measure.h"
 #include "fuzzy/lanes.h"
+#include "fuzzy/measure.h"
 
 #include <math.h>
 
@@ -63,8 +63,10 @@ fill_block (gpointer context, guint32 first, guint32 count, TnWorker *worker)
   for (guint32 lane = 0; lane < count; lane++) {
     const TnLetters text = measure->source->right.of[measure->records[first + lane]];
     const guint64 bit = G_GUINT64_CONSTANT (1) << lane % 64;
-    for (guint32 i = 0; i < text.length; i++)
-      block[letter_trait (text.at[i], seen)][lane / 64] |= bit;
+    for (guint32 i = 0; i < text.length; i++) {
+      const guint trait = letter_trait (text.at[i], seen);
+      block[trait][lane / 64] |= bit;
+    }
     for (guint32 i = 0; i < MIN (text.length, TN_WINKLER_PREFIX); i++)
       block[place_trait (text.at[i], i)][lane / 64] |= bit;
     forget (text, seen);

@@ -8,7 +8,11 @@ tn_buckets_init (TnBuckets *buckets, const guint32 *ids, guint32 count, guint32 
 {
   *buckets = (TnBuckets){ tn_new (guint32, (gsize) n_buckets + 1), tn_new (guint32, count) };
   const TnPartition partition = {
-    .count = count, .buckets = ids, .n_buckets = n_buckets, .starts = buckets->starts, .dealt_rows = buckets->items,
+    .count = count,
+    .buckets = ids,
+    .n_buckets = n_buckets,
+    .starts = buckets->starts,
+    .dealt_rows = buckets->items,
   };
   return buckets->starts != NULL && buckets->items != NULL && tn_partition (&partition, workers);
 }

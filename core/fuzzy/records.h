@@ -10,7 +10,8 @@ typedef struct {
 } TnBuckets;
 
 /* Puts each index into the bucket that `ids` gives it, unless that is TN_NO_ID. */
-gboolean tn_buckets_init (TnBuckets *buckets, const guint32 *ids, guint32 count, guint32 n_buckets, TnWorkers *workers);
+gboolean tn_buckets_init (TnBuckets *buckets, const guint32 *ids, guint32 count, guint32 n_buckets,
+                          TnWorkers *workers);
 void tn_buckets_clear (TnBuckets *buckets);
 
 static inline guint32

@@ -56,7 +56,8 @@ naive_new (const TnFuzzyProblem *problem)
   for (guint c = 0; c < problem->n_columns; c++) {
     const TnFuzzyColumn column = problem->columns[c];
     g_auto (GStrv) left = read_column (problem->left.chunk, column.left, column.method, naive->left_has_text);
-    g_auto (GStrv) right = read_column (problem->right.chunk, column.right, column.method, naive->right_has_text);
+    g_auto (GStrv) right =
+      read_column (problem->right.chunk, column.right, column.method, naive->right_has_text);
     g_autofree Ratio *scores = naive_scores (column.method, left, right);
     for (gsize i = 0; i < n_pairs; i++) {
       const Ratio sum = c > 0 ? naive->scores[i] : (Ratio){ 0, 1 };
@@ -114,9 +115,10 @@ list_pairs (const Naive *naive, guint32 first, guint32 end, TnScore threshold)
       const guint32 group = problem->left.groups[left];
       const NaivePair pair = { left, right, naive->scores[(gsize) left * naive->n_right + right],
                                ruling == ACCEPTED ? TN_PAIR_ACCEPTED : TN_PAIR_AUTOMATIC };
-      if (ruling == ACCEPTED || (ruling == UNRULED && group != TN_NO_ID && group == problem->right.groups[right] &&
-                                 naive->left_has_text[left] && naive->right_has_text[right] &&
-                                 ratio_compare (pair.score, (Ratio){ threshold, TN_SCORE_ONE }) >= 0))
+      if (ruling == ACCEPTED ||
+          (ruling == UNRULED && group != TN_NO_ID && group == problem->right.groups[right] &&
+           naive->left_has_text[left] && naive->right_has_text[right] &&
+           ratio_compare (pair.score, (Ratio){ threshold, TN_SCORE_ONE }) >= 0))
         g_array_append_val (pairs, pair);
     }
   return pairs;
@@ -155,7 +157,8 @@ is_open_to (const NaivePair *holder, const NaivePair *pair)
 static void
 mark_tie (NaivePair *holder, const NaivePair *rival)
 {
-  if (holder != NULL && holder != rival && rival->status != TN_PAIR_ACCEPTED && by_strength (holder, rival) == 0)
+  if (holder != NULL && holder != rival && rival->status != TN_PAIR_ACCEPTED &&
+      by_strength (holder, rival) == 0)
     holder->status = TN_PAIR_TIED;
 }
 

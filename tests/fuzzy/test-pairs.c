@@ -1,4 +1,5 @@
-/* Seeded problems of many shapes give the same pairs as the naive version. TENON_TEST_ROUNDS asks for more. */
+/* Seeded problems of many shapes give the same pairs as the naive version. TENON_TEST_ROUNDS asks for more.
+ */
 #include "naive.h"
 
 #define MOST_COLUMNS 3
@@ -15,19 +16,15 @@ typedef struct {
 } Shape;
 
 static const Shape shapes[] = {
-  { "tiny", 200, 6, 9, 3, 1, 5, 1, 2 },
-  { "repeats", 24, 90, 90, 4, 2, 6, 1, 1 },
-  { "names", 8, 70, 300, 80, 4, 22, 1, 1 },
-  { "blocks", 4, 20, 2200, 700, 3, 14, 1, 2 },
-  { "many-left", 4, 1300, 30, 40, 3, 12, 1, 1 },
-  { "groups", 8, 150, 250, 20, 3, 12, 1, 25 },
-  { "word-edges", 12, 14, 24, 4, 58, 70, 1, 1 },
-  { "long", 8, 8, 16, 3, 100, 400, 1, 1 },
-  { "weighted", 24, 50, 120, 25, 2, 12, 3, 2 },
-  { "two-columns", 16, 40, 200, 50, 2, 16, 2, 1 },
+  { "tiny", 200, 6, 9, 3, 1, 5, 1, 2 },          { "repeats", 24, 90, 90, 4, 2, 6, 1, 1 },
+  { "names", 8, 70, 300, 80, 4, 22, 1, 1 },      { "blocks", 4, 20, 2200, 700, 3, 14, 1, 2 },
+  { "many-left", 4, 1300, 30, 40, 3, 12, 1, 1 }, { "groups", 8, 150, 250, 20, 3, 12, 1, 25 },
+  { "word-edges", 12, 14, 24, 4, 58, 70, 1, 1 }, { "long", 8, 8, 16, 3, 100, 400, 1, 1 },
+  { "weighted", 24, 50, 120, 25, 2, 12, 3, 2 },  { "two-columns", 16, 40, 200, 50, 2, 16, 2, 1 },
 };
 
-static const char *const alphabets[] = { "ab ", "aAbBcdeeilnorst  ", "0123456789", "aeéñжя青森空😀 ", "abcdefghijklmnopqrstuvwxyz " };
+static const char *const alphabets[] = { "ab ", "aAbBcdeeilnorst  ", "0123456789", "aeéñжя青森空😀 ",
+                                         "abcdefghijklmnopqrstuvwxyz " };
 
 typedef struct {
   GRand *random;
@@ -52,7 +49,8 @@ static void
 insert_letter (const Maker *maker, GString *text, gssize offset)
 {
   const guint letter = below (maker, (guint) g_utf8_strlen (maker->alphabet, -1));
-  g_string_insert_unichar (text, offset, g_utf8_get_char (maker->alphabet + offset_in (maker->alphabet, letter)));
+  g_string_insert_unichar (text, offset,
+                           g_utf8_get_char (maker->alphabet + offset_in (maker->alphabet, letter)));
 }
 
 static void
@@ -100,7 +98,8 @@ static Table
 make_table (const Maker *maker, guint32 most_rows)
 {
   const Shape *shape = maker->shape;
-  const guint32 n_rows = most_rows < 10 ? below (maker, most_rows + 1) : most_rows - below (maker, most_rows / 3);
+  const guint32 n_rows =
+    most_rows < 10 ? below (maker, most_rows + 1) : most_rows - below (maker, most_rows / 3);
   Table table = { NULL, g_new (guint32, n_rows + 1), g_new (guint32, n_rows + 1) };
   g_auto (TnCellsBuilder) builder;
 
@@ -194,7 +193,8 @@ check_problem (const Maker *maker, TnFuzzyProblem *problem)
 
     g_assert_nonnull (fuzzy);
     for (TnFuzzyKeep keep = TN_KEEP_BEST; keep <= TN_KEEP_ONE_TO_ONE; keep++)
-      check_pairs (fuzzy, naive, (TnFuzzyRules){ keep, threshold, TRUE, G_MAXINT32, G_MAXINT32 }, n_left, workers);
+      check_pairs (fuzzy, naive, (TnFuzzyRules){ keep, threshold, TRUE, G_MAXINT32, G_MAXINT32 }, n_left,
+                   workers);
     for (guint32 left = 0; left < MIN (n_left, 4); left++)
       check_candidates (fuzzy, naive, left, problem->least);
   }
@@ -213,7 +213,8 @@ check_round (const Shape *shape, guint round)
   g_auto (Table) left = make_table (&maker, shape->n_left);
   g_auto (Table) right = make_table (&maker, shape->n_right);
   for (guint i = 0; i < shape->n_columns; i++)
-    columns[i] = (TnFuzzyColumn){ i, i, i == 0 ? round % 4 : below (&maker, 4), 1 + below (&maker, 3) * below (&maker, 9) };
+    columns[i] = (TnFuzzyColumn){ i, i, i == 0 ? round % 4 : below (&maker, 4),
+                                  1 + below (&maker, 3) * below (&maker, 9) };
   for (guint i = 0; i < G_N_ELEMENTS (rulings); i++) {
     rulings[i].left = below (&maker, N_TAGS);
     rulings[i].right = i == 5 ? TN_NO_ID : below (&maker, N_TAGS);
