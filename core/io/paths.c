@@ -1,6 +1,7 @@
 #include "io/paths.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
