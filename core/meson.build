@@ -2,7 +2,7 @@ core_include = include_directories('.')
 core_sources = []
 core_libraries = []
 core_dependencies = [
-  dependency('gio-2.0', version: '>= 2.74'),
+  dependency('gio-unix-2.0', version: '>= 2.74'),
   dependency('json-c', version: '>= 0.16'),
   dependency('libutf8proc'),
   dependency('libxxhash'),

@@ -11,10 +11,11 @@ tn_vector_level (void)
 {
 #ifdef __x86_64__
   const char *limit = g_getenv ("TENON_VECTORS");
-  if (g_strcmp0 (limit, "portable") == 0 || !__builtin_cpu_supports ("avx2"))
+  if (g_strcmp0 (limit, "portable") == 0 || !__builtin_cpu_supports ("avx2") ||
+      !__builtin_cpu_supports ("bmi2"))
     return TN_VECTORS_PORTABLE;
-  return g_strcmp0 (limit, "avx2") == 0 || !__builtin_cpu_supports ("avx512bw") ? TN_VECTORS_AVX2
-                                                                                : TN_VECTORS_AVX512;
+  return g_strcmp0 (limit, "avx2") == 0 || !__builtin_cpu_supports ("avx512vbmi2") ? TN_VECTORS_AVX2
+                                                                                   : TN_VECTORS_AVX512;
 #else
   return TN_VECTORS_PORTABLE;
 #endif

@@ -40,7 +40,8 @@ typedef struct {
 
 struct TnJob {
   const char *id;
-  TnLog log; /* not for `step` and `generate`, which have their own */
+  guint position; /* of the node in the pipeline file */
+  TnLog log;      /* not for `step` and `generate`, which have their own */
   TnWorkers *workers;
   TnInput *inputs;
   guint n_inputs;

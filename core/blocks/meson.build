@@ -1,5 +1,7 @@
 core_sources += files('block.c', 'job.c', 'registry.c')
 
+subdir('matching')
+
 # A category lists its blocks in the palette's order. The block "asof-join" is `tn_block_asof_join` in
 # asof-join.c.
 block_symbols = []

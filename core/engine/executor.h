@@ -24,6 +24,7 @@ TnStage *tn_executor_add (TnExecutor *executor, const char *id, const TnBlock *b
                           const TnSettings *settings);
 /* A stage whose one output is there already. */
 TnStage *tn_executor_add_table (TnExecutor *executor, const char *id, TnTable *table);
+void tn_stage_set_position (TnStage *stage, guint position);
 /* A stage's wires are added in the order of its ports. */
 void tn_stage_wire (TnStage *stage, const TnPort *input, TnStage *from, guint port);
 

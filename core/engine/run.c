@@ -61,6 +61,7 @@ add_stage (Run *run, guint index)
 
   run->stages[index] =
     tn_executor_add (run->executor, node->id, node->block, run->resolution->nodes[index]->settings);
+  tn_stage_set_position (run->stages[index], index);
   for (guint w = 0; w < node->n_wires; w++) {
     TnStage *from = run->stages[tn_wire_source (run->pipeline, &node->wires[w], &port)];
     tn_stage_wire (run->stages[index], tn_wire_input (node, &node->wires[w]), from, port);

@@ -178,12 +178,9 @@ send_last_rows (TnStage *stage)
 {
   TnJob *job = &stage->job;
 
-  route (stage);
   for (guint port = 0; port < stage->n_outlets; port++)
     if (job->outputs[port].table != NULL && !tn_pump_out (stage, port, job->outputs[port].table))
       return FALSE;
-  if (job->guessed)
-    tn_stage_trace_types (stage);
   return job->n_tasks == 0 || tn_pump_tasks (stage);
 }
 
@@ -194,8 +191,14 @@ tn_stage_complete (TnStage *stage)
     return FALSE;
   if (stage->phase == TN_STAGE_DONE)
     return TRUE;
-  if (!stream_inputs (stage) || !call (stage, stage->block->finish) || !check_widths (stage) ||
-      !send_last_rows (stage) || !call (stage, stage->block->conclude))
+  if (!stream_inputs (stage))
+    return FALSE;
+
+  route (stage);
+  if (stage->job.guessed)
+    tn_stage_trace_types (stage);
+  if (!call (stage, stage->block->finish) || !check_widths (stage) || !send_last_rows (stage) ||
+      !call (stage, stage->block->conclude))
     return FALSE;
 
   stage->phase = TN_STAGE_DONE;

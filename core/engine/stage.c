@@ -113,6 +113,7 @@ reset_job (TnStage *stage)
   TnJob *job = &stage->job;
 
   *job = (TnJob){ .id = job->id,
+                  .position = job->position,
                   .workers = executor->workers,
                   .inputs = g_new0 (TnInput, stage->feeds->len),
                   .n_inputs = stage->feeds->len,
@@ -168,6 +169,12 @@ tn_stage_fail (TnStage *stage, TnLog *log)
     tn_log_error (log, NULL,
                   "There is not enough memory for this step. Close other programs, or give it fewer rows.");
   return FALSE;
+}
+
+void
+tn_stage_set_position (TnStage *stage, guint position)
+{
+  stage->job.position = position;
 }
 
 TnTable *

@@ -28,6 +28,7 @@ tn_schema_unref (TnSchema *schema)
     return;
   for (guint i = 0; i < schema->n_columns; i++) {
     g_free (schema->columns[i].name);
+    g_free (schema->columns[i].sample);
     tn_message_free (schema->columns[i].doubt);
   }
   g_hash_table_unref (schema->places);
@@ -64,7 +65,10 @@ TnColumn *
 tn_schema_add_like (TnSchema *schema, const char *name, const TnColumn *from)
 {
   TnMessage *doubt = from->doubt != NULL ? tn_message_copy (from->doubt) : NULL;
+  char *sample = g_strdup (from->sample);
   TnColumn *column = tn_schema_add (schema, name, from->type);
+
+  column->sample = sample;
   column->doubt = doubt;
   return column;
 }

@@ -15,6 +15,7 @@ typedef struct {
   /* Why a column that looks like numbers or dates is text, or NULL. A block that compares, sorts or
    * measures the column repeats it. */
   TnMessage *doubt;
+  char *sample; /* one of its values, for messages, or NULL */
 } TnColumn;
 
 typedef struct {
@@ -31,7 +32,7 @@ void tn_schema_unref (TnSchema *schema);
 
 /* Adds a column whose name is not taken. The pointer lasts until the next one is added. */
 TnColumn *tn_schema_add (TnSchema *schema, const char *name, TnType type);
-/* The same with the type and doubt of `from`. */
+/* The same with the type, doubt and sample of `from`. */
 TnColumn *tn_schema_add_like (TnSchema *schema, const char *name, const TnColumn *from);
 /* `name`, or the first of `name_2`, `name_3`, … that is not taken. */
 char *tn_schema_free_name (const TnSchema *schema, const char *name);

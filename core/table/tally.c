@@ -243,7 +243,8 @@ tn_tally_type (const TnTally *tally)
   if (kinds == KIND (TN_TIME))
     return (TnType){ TN_TIME, .scale = scale };
   if ((kinds & ~KIND (TN_DATE)) == KIND (TN_TIMESTAMP) && tally->instants != tally->wall_clocks)
-    return (TnType){ TN_TIMESTAMP, .scale = scale, .instant = tally->instants };
+    return (TnType){ TN_TIMESTAMP, .scale = scale, .instant = tally->instants,
+                     .has_dates = kinds != KIND (TN_TIMESTAMP) };
   return tn_type_of (TN_TEXT);
 }
 

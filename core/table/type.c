@@ -25,7 +25,7 @@ gboolean
 tn_type_equal (TnType a, TnType b)
 {
   return a.kind == b.kind && a.scale == b.scale && a.digits == b.digits && a.instant == b.instant &&
-         a.ragged == b.ragged && a.long_whole == b.long_whole;
+         a.ragged == b.ragged && a.long_whole == b.long_whole && a.has_dates == b.has_dates;
 }
 
 const char *
@@ -78,7 +78,8 @@ tn_type_common (TnType a, TnType b, TnType *common)
     return TRUE;
   }
 
-  *common = (TnType){ MAX (a.kind, b.kind), MAX (a.scale, b.scale), .instant = a.instant };
+  *common = (TnType){ MAX (a.kind, b.kind), MAX (a.scale, b.scale), .instant = a.instant,
+                      .has_dates = a.has_dates || b.has_dates || a.kind != b.kind };
   return a.instant == b.instant &&
          (a.kind == b.kind || (MIN (a.kind, b.kind) == TN_DATE && common->kind == TN_TIMESTAMP));
 }

@@ -1,4 +1,5 @@
-/* What a column's text means. Every cell is stored as text in plain spelling; the type says how to read it. */
+/* What a column's text means. Every cell is stored as text in plain spelling; the type says how to read it.
+ */
 #pragma once
 
 #include <glib.h>
@@ -27,6 +28,7 @@ typedef struct {
   guint8 instant;    /* timestamp: with Z or an offset, not a wall-clock time */
   guint8 ragged;     /* number: one value may be spelled in two ways, as 1.1 and 1.10 */
   guint8 long_whole; /* integer, decimal: a whole number in it would lose digits as a float */
+  guint8 has_dates;  /* timestamp: some values are bare dates */
 } TnType;
 
 /* The usual type of that kind: 64-bit integers, wall-clock timestamps in nanoseconds. */

@@ -1,1 +1,2 @@
-blocks = []
+blocks = ['read', 'table', 'write']
+core_sources += files('csv-sink.c', 'reading.c')

@@ -1,0 +1,22 @@
+/* One pass over a CSV file's rows, in blocks of bytes that workers read at once. Each waits only to learn
+ * from the block before where its own first row begins. */
+#pragma once
+
+#include "base/workers.h"
+#include "io/csv-layout.h"
+
+typedef struct TnCsvBlocks TnCsvBlocks;
+
+/* Borrows both. */
+TnCsvBlocks *tn_csv_blocks_new (const TnSource *source, const TnCsvLayout *layout);
+void tn_csv_blocks_free (TnCsvBlocks *blocks);
+
+gsize tn_csv_blocks_count (const TnCsvBlocks *blocks);
+/* The bytes of the file up to the end of this block. */
+guint64 tn_csv_blocks_end (const TnCsvBlocks *blocks, gsize index);
+
+/* Scans the rows that end in this block. Blocks must be started in order, each once. The caller frees
+ * `rows->cells`, even after a failure; the raw text lies in the arena. */
+gboolean tn_csv_blocks_read (TnCsvBlocks *blocks, gsize index, TnCsvRows *rows, TnArena *arena, TnLog *log);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnCsvBlocks, tn_csv_blocks_free)

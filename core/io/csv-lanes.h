@@ -1,0 +1,148 @@
+/* What the CSV kernel does with 64 bytes, in the instructions that this compilation may use. A mask has one
+ * bit for each byte. */
+#pragma once
+
+#include "base/bytes.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#define LANES 64
+
+#if defined(__AVX512VBMI2__)
+
+static inline guint64
+lanes_equal (const char *bytes, char wanted)
+{
+  return _mm512_cmpeq_epi8_mask (_mm512_loadu_si512 (bytes), _mm512_set1_epi8 (wanted));
+}
+
+static inline guint64
+lanes_not_ascii (const char *bytes)
+{
+  return _mm512_cmplt_epi8_mask (_mm512_loadu_si512 (bytes), _mm512_set1_epi8 (1));
+}
+
+#elif defined(__AVX2__)
+
+static inline __m256i
+load_half (const char *bytes, int half)
+{
+  return _mm256_loadu_si256 ((const __m256i *) bytes + half);
+}
+
+static inline guint64
+join_halves (__m256i low, __m256i high)
+{
+  return (guint32) _mm256_movemask_epi8 (low) | (guint64) (guint32) _mm256_movemask_epi8 (high) << 32;
+}
+
+static inline guint64
+lanes_equal (const char *bytes, char wanted)
+{
+  const __m256i all = _mm256_set1_epi8 (wanted);
+  return join_halves (_mm256_cmpeq_epi8 (load_half (bytes, 0), all),
+                      _mm256_cmpeq_epi8 (load_half (bytes, 1), all));
+}
+
+static inline guint64
+lanes_not_ascii (const char *bytes)
+{
+  const __m256i one = _mm256_set1_epi8 (1);
+  return join_halves (_mm256_cmpgt_epi8 (one, load_half (bytes, 0)),
+                      _mm256_cmpgt_epi8 (one, load_half (bytes, 1)));
+}
+
+#else
+
+static inline guint64
+lanes_equal (const char *bytes, char wanted)
+{
+  guint64 mask = 0;
+  for (guint at = 0; at < LANES; at += 16)
+    mask |= (guint64) tn_mask16 (tn_load16 (bytes + at) == (guint8) wanted) << at;
+  return mask;
+}
+
+static inline guint64
+lanes_not_ascii (const char *bytes)
+{
+  guint64 mask = 0;
+  for (guint at = 0; at < LANES; at += 16)
+    mask |= (guint64) tn_mask16 ((TnTest16) tn_load16 (bytes + at) < 1) << at;
+  return mask;
+}
+
+#endif
+
+/* Each bit becomes the parity of those up to it. */
+static inline guint64
+mask_parity (guint64 mask)
+{
+#ifdef __AVX2__
+  return (guint64) _mm_cvtsi128_si64 (
+    _mm_clmulepi64_si128 (_mm_cvtsi64_si128 ((gint64) mask), _mm_set1_epi8 (-1), 0));
+#else
+  for (guint shift = 1; shift < LANES; shift *= 2)
+    mask ^= mask << shift;
+  return mask;
+#endif
+}
+
+/* Closes up the bits that are not kept. */
+static inline guint64
+mask_squeeze (guint64 mask, guint64 kept)
+{
+#ifdef __AVX2__
+  return _pext_u64 (mask, kept);
+#else
+  guint64 squeezed = 0;
+  for (mask &= kept; mask != 0; mask &= mask - 1)
+    squeezed |= G_GUINT64_CONSTANT (1) << __builtin_popcountll (kept & ((mask & -mask) - 1));
+  return squeezed;
+#endif
+}
+
+/* Closes up the bytes that are not kept. May write all 64. */
+static inline void
+lanes_squeeze (char *out, const char *bytes, guint64 kept)
+{
+#if defined(__AVX512VBMI2__)
+  _mm512_storeu_si512 (out, _mm512_maskz_compress_epi8 (kept, _mm512_loadu_si512 (bytes)));
+#elif defined(__AVX2__)
+  for (guint at = 0; at < LANES; at += 8, kept >>= 8) {
+    const guint64 word = _pext_u64 (tn_load_word (bytes + at), _pdep_u64 (kept, TN_EACH_BYTE (1)) * 0xFF);
+    memcpy (out, &word, sizeof word);
+    out += __builtin_popcount (kept & 0xFF);
+  }
+#else
+  for (guint at = 0; at < LANES; at++) {
+    *out = bytes[at];
+    out += kept >> at & 1;
+  }
+#endif
+}
+
+/* Writes `base` plus the place of each bit, and up to 16 more numbers that mean nothing. */
+static inline void
+mask_list (guint32 *out, guint64 mask, guint32 base)
+{
+  const int count = __builtin_popcountll (mask);
+
+#ifdef __AVX512VBMI2__
+  const __m512i places =
+    _mm512_set_epi64 (0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
+                      0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
+  __m512i listed = _mm512_maskz_compress_epi8 (mask, places);
+  for (int at = 0; at == 0 || at < count; at += 16, listed = _mm512_alignr_epi32 (listed, listed, 4))
+    _mm512_storeu_si512 (out + at, _mm512_add_epi32 (_mm512_cvtepu8_epi32 (_mm512_castsi512_si128 (listed)),
+                                                     _mm512_set1_epi32 ((int) base)));
+#else
+  for (int at = 0; at < count; at += 10) {
+#pragma GCC unroll 10
+    for (int i = 0; i < 10; i++, mask &= mask - 1)
+      out[at + i] = base + (guint32) __builtin_ctzll (mask | G_GUINT64_CONSTANT (1) << 63);
+  }
+#endif
+}

@@ -1,0 +1,26 @@
+/* The bytes of an input, as UTF-8 that any thread can read at any place and more than once. A pipe, or a
+ * file in another encoding, is first copied to a nameless file. Nothing is mapped: users save over their
+ * files while the window has them open. */
+#pragma once
+
+#include "base/message.h"
+#include "base/text.h"
+
+typedef struct TnSource TnSource;
+
+/* `shown` names it in messages; `encoding` may be NULL for UTF-8. */
+TnSource *tn_source_open (const char *path, const char *shown, const char *encoding, TnLog *log);
+TnSource *tn_source_new_from_text (const char *text, const char *shown);
+void tn_source_free (TnSource *source);
+
+/* Whether reading the path would use it up, as with standard input or a pipe. */
+gboolean tn_source_is_fleeting (const char *path);
+gboolean tn_encoding_is_known (const char *encoding);
+
+const char *tn_source_shown (const TnSource *source);
+guint64 tn_source_size (const TnSource *source);
+gboolean tn_source_read (const TnSource *source, guint64 offset, gsize length, char *out, TnLog *log);
+/* Fails if the file has been written to since it was opened. */
+gboolean tn_source_check_unchanged (const TnSource *source, TnLog *log);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnSource, tn_source_free)
