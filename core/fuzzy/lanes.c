@@ -81,34 +81,68 @@ scan (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
                                : scan_digits (tally, block, end, N_DIGITS, passed);
 }
 
-static guint32
-scan_portable (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
+typedef guint32 Words __attribute__ ((vector_size (TN_EDIT_LANES * sizeof (guint32))));
+
+/* The recurrence is that of `advance` in distance.c. */
+INLINE void
+count_edits (const TnLaneEdits *batch, guint32 *edits)
 {
-  return scan (tally, block, end, passed);
+  guint32 equals[TN_EDIT_OTHER_LENGTH][TN_EDIT_LANES];
+  const guint last = batch->own_length - 1;
+  guint32 longest = 0;
+  Words lengths;
+  Words rises = ~(Words){ 0 };
+  Words falls = { 0 };
+  Words sums = falls + batch->own_length;
+
+  for (guint lane = 0; lane < TN_EDIT_LANES; lane++)
+    longest = MAX (longest, batch->lengths[lane]);
+  for (guint lane = 0; lane < TN_EDIT_LANES; lane += 4)
+    for (guint i = 0; i < longest; i++)
+#pragma GCC unroll 4
+      for (guint k = 0; k < 4; k++)
+        equals[i][lane + k] = batch->places[batch->others[lane + k][i]];
+
+  memcpy (&lengths, batch->lengths, sizeof lengths);
+  for (guint i = 0; i < longest; i++) {
+    Words equal;
+    memcpy (&equal, equals[i], sizeof equal);
+    const Words vertical = equal | falls;
+    const Words horizontal = (((equal & rises) + rises) ^ rises) | equal;
+    const Words gains = falls | ~(horizontal | rises);
+    const Words losses = rises & horizontal;
+    const Words running = (i - lengths) >> 31;
+    sums += (gains >> last & running) - (losses >> last & running);
+    rises = losses << 1 | ~(vertical | gains << 1 | 1);
+    falls = (gains << 1 | 1) & vertical;
+  }
+  memcpy (edits, &sums, sizeof sums);
 }
 
+#define DEFINE_LOOPS(name, attribute)                                                                        \
+  attribute static guint32 scan_##name (const TnLaneCount *tally, guint32 block, guint32 end,                \
+                                        TnLanes *passed)                                                     \
+  {                                                                                                          \
+    return scan (tally, block, end, passed);                                                                 \
+  }                                                                                                          \
+  attribute static void count_edits_##name (const TnLaneEdits *batch, guint32 *edits)                        \
+  {                                                                                                          \
+    count_edits (batch, edits);                                                                              \
+  }                                                                                                          \
+  static const TnLaneLoops name = { scan_##name, count_edits_##name }
+
+DEFINE_LOOPS (portable, );
 #ifdef __x86_64__
-__attribute__ ((target ("avx2"))) static guint32
-scan_avx2 (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
-{
-  return scan (tally, block, end, passed);
-}
-
-__attribute__ ((target ("avx512f"))) static guint32
-scan_avx512 (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed)
-{
-  return scan (tally, block, end, passed);
-}
+DEFINE_LOOPS (avx2, __attribute__ ((target ("avx2"))));
+DEFINE_LOOPS (avx512, __attribute__ ((target ("avx512f"))));
 #endif
 
-TnLaneScan
-tn_lane_scan_choose (void)
+TnLaneLoops
+tn_lane_loops (void)
 {
 #ifdef __x86_64__
-  if (tn_vector_level () == TN_VECTORS_AVX512)
-    return scan_avx512;
-  if (tn_vector_level () == TN_VECTORS_AVX2)
-    return scan_avx2;
+  if (tn_vector_level () != TN_VECTORS_PORTABLE)
+    return tn_vector_level () == TN_VECTORS_AVX512 ? avx512 : avx2;
 #endif
-  return scan_portable;
+  return portable;
 }

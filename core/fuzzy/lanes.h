@@ -1,4 +1,4 @@
-/* Counts, for 512 records at once, in how many of some bitmaps each has its bit set. */
+/* The vector loops: each looks at many right records at once, one in each lane. */
 #pragma once
 
 #include "fuzzy/distance.h"
@@ -9,6 +9,7 @@
 
 typedef guint64 TnLanes __attribute__ ((vector_size (TN_LANES / 8), aligned (8)));
 
+/* Counts in how many of some bitmaps each record has its bit set. */
 typedef struct {
   const TnLanes *counted[TN_LANE_BITMAPS];
   guint n_counted; /* a multiple of TN_LANE_STEP */
@@ -19,8 +20,23 @@ typedef struct {
   guint needs[TN_WINKLER_PREFIX + 1];
 } TnLaneCount;
 
-/* The first block from `block` up to `end` in which any record passes, with those records; or `end`. */
-typedef guint32 (*TnLaneScan) (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed);
+/* Levenshtein distances from one text to several, all as bytes. */
+#define TN_EDIT_LANES 16U
+#define TN_EDIT_OWN_LENGTH 32U
+#define TN_EDIT_OTHER_LENGTH 64U
+
+typedef struct {
+  guint32 places[256]; /* for each byte, the bits of its places in the one text */
+  guint32 own_length;
+  const guint8 *others[TN_EDIT_LANES]; /* each can be read for TN_EDIT_OTHER_LENGTH bytes */
+  guint32 lengths[TN_EDIT_LANES];
+} TnLaneEdits;
+
+typedef struct {
+  /* The first block from `block` up to `end` in which any record passes, with those records; or `end`. */
+  guint32 (*scan) (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed);
+  void (*count_edits) (const TnLaneEdits *batch, guint32 *edits);
+} TnLaneLoops;
 
 /* The fastest that this processor can run. */
-TnLaneScan tn_lane_scan_choose (void);
+TnLaneLoops tn_lane_loops (void);

@@ -1,112 +1,33 @@
-/* Levenshtein and Jaro-Winkler both need two texts to have many letters in common, wherever they stand.
- * The index sorts the right records by group and length, and keeps a bitmap of them for each trait, such as
- * "has a second e". Adding up the bitmaps of a left text's traits counts the letters in common with every
- * record. Traits that share a bitmap can only raise a count. */
-#include "compute/sort.h"
-#include "fuzzy/lanes.h"
-#include "fuzzy/measure.h"
+/* Levenshtein and Jaro-Winkler. A record is sifted by its length, then by the letters it has in common with
+ * the left text, and for Levenshtein then by a distance worked out for several records at once. */
+#include "fuzzy/letter-index.h"
 
 #include <math.h>
 
-#define N_LETTER_TRAITS 512U
-#define N_TRAITS_PER_PLACE 32U
-#define EMPTY_TRAIT (N_LETTER_TRAITS + TN_WINKLER_PREFIX * N_TRAITS_PER_PLACE)
-#define N_TRAITS (EMPTY_TRAIT + 1)
+/* Scoring this many records one by one costs less than a batch. */
+#define FEW_PENDING 3
 
 struct TnMeasure {
-  const TnMeasureSource *source;
-  guint32 count;
-  guint32 *records;
-  guint64 *lengths;
+  TnLetterIndex index;
   guint32 longest;
-  TnLanes *bitmaps;
-  gpointer storage;
-  gsize stride;
-  TnLaneScan scan;
+  TnLaneLoops loops;
 };
 
 struct TnProbe {
   const TnMeasure *measure;
   TnPattern pattern;
+  guint n_traits; /* 0 until the first sifting, which fills in the rest */
   TnLaneCount tally;
-  guint n_traits; /* 0 until the first sifting */
+  TnLaneEdits batch; /* unused where its own length is 0 */
+  guint32 pending[TN_EDIT_LANES];
+  guint n_pending;
 };
-
-/* Numbers the repeats of each letter. `seen` starts as zeros, and `forget` makes it so again. */
-static inline guint
-letter_trait (gunichar letter, guint32 *seen)
-{
-  const guint32 repeat = seen[letter % N_LETTER_TRAITS]++;
-  return (letter + 128 * repeat + 27 * (repeat / 4)) % N_LETTER_TRAITS;
-}
-
-static void
-forget (TnLetters text, guint32 *seen)
-{
-  for (guint32 i = 0; i < text.length; i++)
-    seen[text.at[i] % N_LETTER_TRAITS] = 0;
-}
-
-static inline guint
-place_trait (gunichar letter, guint place)
-{
-  return N_LETTER_TRAITS + place * N_TRAITS_PER_PLACE + letter % N_TRAITS_PER_PLACE;
-}
-
-static gboolean
-fill_block (gpointer context, guint32 first, guint32 count, TnWorker *worker)
-{
-  const TnMeasure *measure = context;
-  TnLanes *block = memset (tn_arena_new (&worker->arena, TnLanes, N_TRAITS), 0, N_TRAITS * sizeof *block);
-  guint32 seen[N_LETTER_TRAITS] = { 0 };
-
-  for (guint32 lane = 0; lane < count; lane++) {
-    const TnLetters text = measure->source->right.of[measure->records[first + lane]];
-    const guint64 bit = G_GUINT64_CONSTANT (1) << lane % 64;
-    for (guint32 i = 0; i < text.length; i++) {
-      const guint trait = letter_trait (text.at[i], seen);
-      block[trait][lane / 64] |= bit;
-    }
-    for (guint32 i = 0; i < MIN (text.length, TN_WINKLER_PREFIX); i++)
-      block[place_trait (text.at[i], i)][lane / 64] |= bit;
-    forget (text, seen);
-  }
-  for (guint trait = 0; trait < N_TRAITS; trait++)
-    measure->bitmaps[trait * measure->stride + first / TN_LANES] = block[trait];
-  return TRUE;
-}
 
 static void
 free_measure (TnMeasure *measure)
 {
-  tn_free (measure->records);
-  tn_free (measure->lengths);
-  tn_free (measure->storage);
+  tn_letter_index_clear (&measure->index);
   g_free (measure);
-}
-
-static gboolean
-fill_measure (TnMeasure *measure, TnWorkers *workers)
-{
-  const TnMeasureSource *source = measure->source;
-
-  measure->records = tn_new (guint32, measure->count);
-  measure->lengths = tn_new (guint64, measure->count);
-  measure->storage = tn_new (TnLanes, N_TRAITS * measure->stride + 1);
-  if (measure->records == NULL || measure->lengths == NULL || measure->storage == NULL)
-    return FALSE;
-  measure->bitmaps =
-    (TnLanes *) ((char *) measure->storage + -(guintptr) measure->storage % sizeof (TnLanes));
-
-  for (guint32 record = 0; record < source->right_records->count; record++)
-    measure->longest = MAX (measure->longest, source->right.of[record].length);
-  for (guint32 i = 0; i < measure->count; i++) {
-    measure->records[i] = source->groups->items[i];
-    measure->lengths[i] = source->right.of[measure->records[i]].length;
-  }
-  return tn_sort_spans (measure->lengths, measure->records, source->groups->starts, source->n_groups,
-                        workers) &&
-         tn_workers_span (workers, measure->count, TN_LANES, fill_block, measure);
 }
 
 static TnMeasure *
@@ -114,12 +35,10 @@ build (const TnMeasureSource *source, TnWorkers *workers)
 {
   TnMeasure *measure = g_new0 (TnMeasure, 1);
 
-  measure->source = source;
-  measure->count = source->groups->starts[source->n_groups];
-  /* Odd, so that the bitmaps fall on different cache sets. */
-  measure->stride = (measure->count + TN_LANES - 1) / TN_LANES | 1;
-  measure->scan = tn_lane_scan_choose ();
-  if (!fill_measure (measure, workers))
+  measure->loops = tn_lane_loops ();
+  for (guint32 record = 0; record < source->right_records->count; record++)
+    measure->longest = MAX (measure->longest, source->right.of[record].length);
+  if (!tn_letter_index_init (&measure->index, source, workers))
     g_clear_pointer (&measure, free_measure);
   return measure;
 }
@@ -134,7 +53,7 @@ free_probe (TnProbe *probe)
 static TnProbe *
 new_probe (const TnMeasure *measure)
 {
-  const TnMeasureSource *source = measure->source;
+  const TnMeasureSource *source = measure->index.source;
   TnProbe *probe = g_new0 (TnProbe, 1);
 
   probe->measure = measure;
@@ -147,45 +66,17 @@ new_probe (const TnMeasure *measure)
 static void
 aim (TnProbe *probe, guint32 left)
 {
-  tn_pattern_set (&probe->pattern, probe->measure->source->left.of[left]);
+  tn_pattern_set (&probe->pattern, probe->measure->index.source->left.of[left]);
   probe->n_traits = 0;
 }
 
 static TnFraction
 score (TnProbe *probe, guint32 right, double least)
 {
-  const TnMeasureSource *source = probe->measure->source;
+  const TnMeasureSource *source = probe->measure->index.source;
   return source->method == TN_JARO_WINKLER
            ? tn_pattern_jaro_winkler (&probe->pattern, source->right.of[right])
            : tn_pattern_levenshtein (&probe->pattern, source->right.of[right], least);
-}
-
-static const TnLanes *
-bitmap (const TnMeasure *measure, guint trait)
-{
-  return measure->bitmaps + trait * measure->stride;
-}
-
-/* Of a long text only the last letters are counted, whose traits are the rarest. */
-static void
-list_traits (TnProbe *probe)
-{
-  const TnMeasure *measure = probe->measure;
-  const TnLetters text = probe->pattern.text;
-  TnLaneCount *tally = &probe->tally;
-  guint32 seen[N_LETTER_TRAITS] = { 0 };
-
-  for (guint32 i = 0; i < text.length; i++) {
-    const guint trait = letter_trait (text.at[i], seen);
-    if (text.length - i <= TN_LANE_BITMAPS)
-      tally->counted[probe->n_traits++] = bitmap (measure, trait);
-  }
-  for (tally->n_counted = probe->n_traits; tally->n_counted % TN_LANE_STEP != 0; tally->n_counted++)
-    tally->counted[tally->n_counted] = bitmap (measure, EMPTY_TRAIT);
-
-  tally->n_easing = measure->source->method == TN_JARO_WINKLER ? MIN (text.length, TN_WINKLER_PREFIX) : 0;
-  for (guint i = 0; i < tally->n_easing; i++)
-    tally->easing[i] = bitmap (measure, place_trait (text.at[i], i));
 }
 
 /* The least of m / a + m / b, for m letters in common, that reaches `least` with this common prefix. */
@@ -220,14 +111,61 @@ set_needs (TnProbe *probe, double least, double length)
 }
 
 static void
-pass_lanes (const TnMeasure *measure, const TnLanes *passed, guint32 block, guint32 first, guint32 end,
-            TnSieve *sieve)
+prepare_sifting (TnProbe *probe)
+{
+  const TnLetters text = probe->pattern.text;
+  TnLaneEdits *batch = &probe->batch;
+
+  probe->n_traits = tn_letter_index_list_traits (&probe->measure->index, text, &probe->tally);
+  batch->own_length = probe->tally.n_easing == 0 && text.length <= TN_EDIT_OWN_LENGTH ? text.length : 0;
+  memset (batch->places, 0, sizeof batch->places);
+  for (guint32 i = 0; i < batch->own_length; i++)
+    batch->places[(guint8) text.at[i]] |= 1U << i;
+}
+
+static void
+pass_pending (TnProbe *probe, TnSieve *sieve)
+{
+  TnLaneEdits *batch = &probe->batch;
+  guint32 edits[TN_EDIT_LANES] = { 0 };
+
+  if (probe->n_pending > FEW_PENDING) {
+    for (guint lane = probe->n_pending; lane < TN_EDIT_LANES; lane++) {
+      batch->others[lane] = batch->others[0];
+      batch->lengths[lane] = 0;
+    }
+    probe->measure->loops.count_edits (batch, edits);
+  }
+  for (guint lane = 0; lane < probe->n_pending; lane++)
+    if (edits[lane] <= (1 - sieve->floor) * MAX (batch->own_length, batch->lengths[lane]))
+      sieve->pass (sieve, probe->measure->index.records[probe->pending[lane]]);
+  probe->n_pending = 0;
+}
+
+static inline void
+pass_place (TnProbe *probe, guint32 place, TnSieve *sieve)
+{
+  const TnLetterIndex *index = &probe->measure->index;
+
+  if (probe->batch.own_length == 0 || index->lengths[place] > TN_EDIT_OTHER_LENGTH) {
+    sieve->pass (sieve, index->records[place]);
+    return;
+  }
+  probe->batch.others[probe->n_pending] = index->bytes + index->offsets[place];
+  probe->batch.lengths[probe->n_pending] = (guint32) index->lengths[place];
+  probe->pending[probe->n_pending++] = place;
+  if (probe->n_pending == TN_EDIT_LANES)
+    pass_pending (probe, sieve);
+}
+
+static void
+pass_lanes (TnProbe *probe, const TnLanes *passed, guint32 block, guint32 first, guint32 end, TnSieve *sieve)
 {
   for (guint word = 0; word < TN_LANES / 64; word++)
     for (guint64 bits = (*passed)[word]; bits != 0; bits &= bits - 1) {
       const guint32 place = block * TN_LANES + word * 64 + (guint) __builtin_ctzll (bits);
       if (place >= first && place < end)
-        sieve->pass (sieve, measure->records[place]);
+        pass_place (probe, place, sieve);
     }
 }
 
@@ -239,19 +177,19 @@ sift_places (TnProbe *probe, guint32 first, guint32 end, TnSieve *sieve)
   const double own = probe->pattern.text.length;
 
   while (first < end) {
-    const guint64 length = measure->lengths[first];
+    const guint64 length = measure->index.lengths[first];
     if (least_length_ratio (probe, sieve->floor) * (double) length > own)
       return;
 
-    const guint32 stop = (tn_words_find (measure->lengths, first, end, length + 1) - 1) / TN_LANES + 1;
+    const guint32 stop = (tn_words_find (measure->index.lengths, first, end, length + 1) - 1) / TN_LANES + 1;
     double least = 0;
     for (guint32 block = first / TN_LANES; block < stop; block++) {
       TnLanes passed;
       if (least < sieve->floor)
         set_needs (probe, least = sieve->floor, (double) length);
-      block = measure->scan (&probe->tally, block, stop, &passed);
+      block = measure->loops.scan (&probe->tally, block, stop, &passed);
       if (block < stop)
-        pass_lanes (measure, &passed, block, first, end, sieve);
+        pass_lanes (probe, &passed, block, first, end, sieve);
     }
     first = stop * TN_LANES;
   }
@@ -262,16 +200,17 @@ sift (TnProbe *probe, guint32 group, TnSieve *sieve)
 {
   const TnMeasure *measure = probe->measure;
   const double own = probe->pattern.text.length;
-  guint32 first = measure->source->groups->starts[group];
-  guint32 end = measure->source->groups->starts[group + 1];
+  guint32 first = measure->index.source->groups->starts[group];
+  guint32 end = measure->index.source->groups->starts[group + 1];
 
   if (probe->n_traits == 0)
-    list_traits (probe);
+    prepare_sifting (probe);
   const double ratio = least_length_ratio (probe, sieve->floor);
-  first = tn_words_find (measure->lengths, first, end, (guint64) MAX (ceil (own * ratio), 1));
+  first = tn_words_find (measure->index.lengths, first, end, (guint64) MAX (ceil (own * ratio), 1));
   if (ratio > 1e-9)
-    end = tn_words_find (measure->lengths, first, end, (guint64) (own / ratio) + 1);
+    end = tn_words_find (measure->index.lengths, first, end, (guint64) (own / ratio) + 1);
   sift_places (probe, first, end, sieve);
+  pass_pending (probe, sieve);
 }
 
 const TnMeasureKind tn_letter_measure = { build, free_measure, new_probe, free_probe, aim, score, sift };

@@ -5,6 +5,7 @@ core_sources += files(
   'keep-best.c',
   'keep-one-to-one.c',
   'lanes.c',
+  'letter-index.c',
   'letter-measure.c',
   'letters.c',
   'ranking.c',

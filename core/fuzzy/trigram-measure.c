@@ -1,7 +1,9 @@
 /* The cosine of two TF-IDF vectors. Call a term's "rest" the norm of it and the commoner terms after it, as
  * a share of the whole vector's. A cosine is at most the product of the two rests at the rarest trigram that
  * the vectors share. So the index lists, for each trigram, the right records that have it, by group and
- * falling rest, and a search reads only the head of the lists of its rarer trigrams. */
+ * falling rest, and a search reads only the head of the lists of its rarer trigrams. Each entry has a
+ * signature, with a bit for each of its record's trigrams, which shows some that the record lacks. */
+#include "base/bytes.h"
 #include "base/limits.h"
 #include "compute/sort.h"
 #include "fuzzy/trigrams.h"
@@ -18,12 +20,14 @@ struct TnMeasure {
   guint32 *starts; /* of each trigram's list */
   guint64 *words;
   guint32 *records;
+  guint64 *signatures;
 };
 
 struct TnProbe {
   const TnMeasure *measure;
   TnVector vector;
-  double *factors; /* for each trigram, what one occurrence of it adds to a dot product with `vector` */
+  double *factors;   /* for each trigram, what one occurrence of it adds to a dot product with `vector` */
+  double losses[65]; /* the least squared share of `vector` that so many of its terms have */
 };
 
 /* Rounds the rest up. */
@@ -37,6 +41,24 @@ static double
 rest_of (guint64 word)
 {
   return (G_MAXUINT32 - (guint32) word) / REST_UNITS;
+}
+
+static guint64
+signature_of (const TnTerm *terms, guint32 count)
+{
+  guint64 signature = 0;
+  for (guint32 i = 0; i < count; i++)
+    signature |= G_GUINT64_CONSTANT (1) << (terms[i].trigram * 0x9E3779B1U >> 26);
+  return signature;
+}
+
+/* Without the instruction, which the oldest processors lack, the builtin is a slow call. */
+static inline guint
+count_bits (guint64 bits)
+{
+  bits -= bits >> 1 & TN_EACH_BYTE (0x55);
+  bits = (bits & TN_EACH_BYTE (0x33)) + (bits >> 2 & TN_EACH_BYTE (0x33));
+  return (guint) (((bits + (bits >> 4)) & TN_EACH_BYTE (0x0F)) * TN_EACH_BYTE (1) >> 56);
 }
 
 /* Steps through the rests of a vector's terms. `squares` starts as 1. */
@@ -77,6 +99,23 @@ list_records (TnMeasure *measure)
 }
 
 static gboolean
+sign_entries (TnMeasure *measure, guint64 n_entries)
+{
+  const guint32 n_records = measure->source->right_records->count;
+  tn_autofree guint64 *of_record = tn_new (guint64, n_records);
+
+  measure->signatures = tn_new (guint64, n_entries);
+  if (of_record == NULL || measure->signatures == NULL)
+    return FALSE;
+  for (guint32 record = 0; record < n_records; record++)
+    of_record[record] =
+      signature_of (measure->vectors.right[record].terms, measure->vectors.right[record].n_terms);
+  for (guint64 i = 0; i < n_entries; i++)
+    measure->signatures[i] = of_record[measure->records[i]];
+  return TRUE;
+}
+
+static gboolean
 fill_measure (TnMeasure *measure, TnWorkers *workers)
 {
   if (!tn_vectors_init (&measure->vectors, measure->source, workers))
@@ -96,7 +135,8 @@ fill_measure (TnMeasure *measure, TnWorkers *workers)
   if (measure->words == NULL || measure->records == NULL)
     return FALSE;
   list_records (measure);
-  return tn_sort_spans (measure->words, measure->records, measure->starts, n_trigrams, workers);
+  return tn_sort_spans (measure->words, measure->records, measure->starts, n_trigrams, workers) &&
+         sign_entries (measure, n_entries);
 }
 
 static void
@@ -106,6 +146,7 @@ free_measure (TnMeasure *measure)
   tn_free (measure->starts);
   tn_free (measure->words);
   tn_free (measure->records);
+  tn_free (measure->signatures);
   g_free (measure);
 }
 
@@ -151,6 +192,11 @@ aim (TnProbe *probe, guint32 left)
     const TnTerm term = probe->vector.terms[i];
     probe->factors[term.trigram] = tn_term_weight (vectors, term) * vectors->rarities[term.trigram];
   }
+  for (guint32 n = 1; n <= MIN (probe->vector.n_terms, 64); n++) {
+    const double share =
+      vectors->rarities[probe->vector.terms[probe->vector.n_terms - n].trigram] / probe->vector.norm;
+    probe->losses[n] = probe->losses[n - 1] + share * share;
+  }
 }
 
 static TnFraction
@@ -166,22 +212,33 @@ score (TnProbe *probe, guint32 right, G_GNUC_UNUSED double least)
 }
 
 static void
-sift (TnProbe *probe, guint32 group, TnSieve *sieve)
+sift_list (const TnProbe *probe, guint32 term, double own_rest, guint32 group, TnSieve *sieve)
 {
   const TnMeasure *measure = probe->measure;
+  const guint32 *start = &measure->starts[probe->vector.terms[term].trigram];
+  const guint32 first = tn_words_find (measure->words, start[0], start[1], (guint64) group << 32);
+  const guint32 end =
+    tn_words_find (measure->words, first, start[1], word_of (group, sieve->floor / own_rest) + 1);
+  const guint64 wanted = signature_of (probe->vector.terms + term, MIN (probe->vector.n_terms - term, 64));
+
+  for (guint32 i = first; i < end; i++) {
+    const double rest = rest_of (measure->words[i]);
+    const double shared = own_rest * own_rest - probe->losses[count_bits (wanted & ~measure->signatures[i])];
+    if (shared * rest * rest >= sieve->floor * sieve->floor)
+      sieve->pass (sieve, measure->records[i]);
+  }
+}
+
+static void
+sift (TnProbe *probe, guint32 group, TnSieve *sieve)
+{
   double squares = 1;
 
   for (guint32 term = 0; term < probe->vector.n_terms; term++) {
-    const double rest = next_rest (&measure->vectors, &probe->vector, term, &squares);
+    const double rest = next_rest (&probe->measure->vectors, &probe->vector, term, &squares);
     if (rest < sieve->floor)
       return;
-
-    const guint32 *start = &measure->starts[probe->vector.terms[term].trigram];
-    for (guint32 i = tn_words_find (measure->words, start[0], start[1], (guint64) group << 32);
-         i < start[1] && measure->words[i] >> 32 == group &&
-         rest * rest_of (measure->words[i]) >= sieve->floor;
-         i++)
-      sieve->pass (sieve, measure->records[i]);
+    sift_list (probe, term, rest, group, sieve);
   }
 }
 

@@ -1,0 +1,29 @@
+/* Levenshtein and Jaro-Winkler both need two texts to have many letters in common, wherever they stand.
+ * The index sorts the right records by group and length, and keeps a bitmap of them for each trait, such as
+ * "has a second e". Adding up the bitmaps of a left text's traits counts the letters in common with every
+ * record. Traits that share a bitmap can only raise a count. */
+#pragma once
+
+#include "fuzzy/lanes.h"
+#include "fuzzy/measure.h"
+
+/* The arrays go by place in that order. */
+typedef struct {
+  const TnMeasureSource *source;
+  guint32 count;
+  guint32 *records;
+  guint64 *lengths;
+  TnLanes *bitmaps;
+  gpointer storage;
+  gsize stride;
+
+  /* The low byte of each letter of the short texts. Letters that share one can only lower a distance. */
+  guint8 *bytes;
+  gsize *offsets;
+} TnLetterIndex;
+
+gboolean tn_letter_index_init (TnLetterIndex *index, const TnMeasureSource *source, TnWorkers *workers);
+void tn_letter_index_clear (TnLetterIndex *index);
+
+/* Fills in the bitmaps of the text's traits, and returns how many of its letters they stand for. */
+guint tn_letter_index_list_traits (const TnLetterIndex *index, TnLetters text, TnLaneCount *tally);
