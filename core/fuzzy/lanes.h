@@ -7,7 +7,9 @@
 #define TN_LANE_STEP 8U
 #define TN_LANE_BITMAPS 120U
 
-typedef guint64 TnLanes __attribute__ ((vector_size (TN_LANES / 8), aligned (8)));
+typedef struct {
+  guint64 words[TN_LANES / 64];
+} TnLanes;
 
 /* Counts in how many of some bitmaps each record has its bit set. */
 typedef struct {
@@ -37,6 +39,8 @@ typedef struct {
   guint32 (*scan) (const TnLaneCount *tally, guint32 block, guint32 end, TnLanes *passed);
   void (*count_edits) (const TnLaneEdits *batch, guint32 *edits);
 } TnLaneLoops;
+
+extern const TnLaneLoops tn_lane_loops_portable, tn_lane_loops_avx2, tn_lane_loops_avx512;
 
 /* The fastest that this processor can run. */
 TnLaneLoops tn_lane_loops (void);

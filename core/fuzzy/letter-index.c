@@ -42,10 +42,10 @@ fill_block (gpointer context, guint32 first, guint32 count, TnWorker *worker)
     const guint64 bit = G_GUINT64_CONSTANT (1) << lane % 64;
     for (guint32 i = 0; i < text.length; i++) {
       const guint trait = letter_trait (text.at[i], seen);
-      block[trait][lane / 64] |= bit;
+      block[trait].words[lane / 64] |= bit;
     }
     for (guint32 i = 0; i < MIN (text.length, TN_WINKLER_PREFIX); i++)
-      block[place_trait (text.at[i], i)][lane / 64] |= bit;
+      block[place_trait (text.at[i], i)].words[lane / 64] |= bit;
     forget (text, seen);
     for (guint32 i = 0; text.length <= TN_EDIT_OTHER_LENGTH && i < text.length; i++)
       index->bytes[index->offsets[first + lane] + i] = (guint8) text.at[i];

@@ -162,7 +162,7 @@ static void
 pass_lanes (TnProbe *probe, const TnLanes *passed, guint32 block, guint32 first, guint32 end, TnSieve *sieve)
 {
   for (guint word = 0; word < TN_LANES / 64; word++)
-    for (guint64 bits = (*passed)[word]; bits != 0; bits &= bits - 1) {
+    for (guint64 bits = passed->words[word]; bits != 0; bits &= bits - 1) {
       const guint32 place = block * TN_LANES + word * 64 + (guint) __builtin_ctzll (bits);
       if (place >= first && place < end)
         pass_place (probe, place, sieve);

@@ -4,6 +4,8 @@ core_sources += files(
   'keep-all.c',
   'keep-best.c',
   'keep-one-to-one.c',
+  'lanes-avx2.c',
+  'lanes-avx512.c',
   'lanes.c',
   'letter-index.c',
   'letter-measure.c',
