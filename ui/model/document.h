@@ -25,13 +25,15 @@ TnPipeline *tn_document_get_pipeline (TnDocument *self);
 /* NULL if there is none with that id. */
 const TnNode *tn_document_get_node (TnDocument *self, const char *id);
 
-/* Makes `edited` current, and takes that reference. `label` names the step: "Change Direction". Edits in a
- * row with the same `merge_key` (which may be NULL) are one step. */
+/* Makes `edited` current, and takes that reference; NULL, from a refused edit, does nothing. `label` names
+ * the step: "Change Direction". Edits in a row with the same `merge_key` (which may be NULL) are one step. */
 void tn_document_edit (TnDocument *self, TnPipeline *edited, const char *label, const char *merge_key);
 /* The same for one node's settings, as the JSON text of an object. */
 void tn_document_set_settings (TnDocument *self, const char *id, const char *settings, const char *label,
                                const char *merge_key);
 void tn_document_apply_fix (TnDocument *self, const TnFix *fix);
+/* Fills in the likely keys of a node that the last edit added, as part of that step. */
+void tn_document_suggest_keys (TnDocument *self, const char *id);
 /* The next edit is a step of its own, whatever its key. */
 void tn_document_end_merge (TnDocument *self);
 void tn_document_undo (TnDocument *self);
@@ -61,7 +63,7 @@ TnTable *tn_document_get_wire_table (TnDocument *self, const TnWire *wire);
 /* Whether any node is working or waits for its suggested settings. */
 gboolean tn_document_is_busy (TnDocument *self);
 
-/* How a setting should spell a chosen file: relative to the pipeline's folder where that is near. */
+/* tn_spell_path, from the pipeline's folder. */
 char *tn_document_spell_path (TnDocument *self, GFile *file);
 void tn_document_want_setting (TnDocument *self, const char *id, const char *setting);
 void tn_document_announce (TnDocument *self, const char *text);
@@ -69,3 +71,7 @@ void tn_document_announce (TnDocument *self, const char *text);
 /* NULL while untitled. */
 GFile *tn_document_get_file (TnDocument *self);
 gboolean tn_document_is_modified (TnDocument *self);
+/* Says that no file holds this pipeline yet, as after a recovery. */
+void tn_document_mark_modified (TnDocument *self);
+/* Writes the pipeline there, and belongs to that file from then on. */
+gboolean tn_document_save (TnDocument *self, GFile *file, TnLog *log);

@@ -1,0 +1,15 @@
+ui_sources += files(
+  'building.c',
+  'document.c',
+  'evaluator.c',
+  'geometry.c',
+  'history.c',
+  'importing.c',
+  'naming.c',
+  'paths.c',
+  'recovery.c',
+  'roles.c',
+  'state.c',
+  'suggester.c',
+  'watcher.c',
+)

@@ -1,0 +1,53 @@
+/* What the user does to a pipeline, each as one step of the history. New nodes become the selection. */
+#pragma once
+
+#include "model/document.h"
+#include "model/geometry.h"
+
+/* One port of one node. The id is borrowed. */
+typedef struct {
+  const char *node;
+  TnSide side;
+  guint port;
+} TnPlug;
+
+/* A wire, by its place among those of the node that it leads to. */
+typedef struct {
+  const char *node;
+  guint index;
+} TnWireRef;
+
+/* Replaces `*pipeline` with an edit of it, unless that was refused. */
+gboolean tn_advance (TnPipeline **pipeline, TnPipeline *edited);
+
+TnPlug tn_wire_source (const TnPipeline *pipeline, const TnWire *wire);
+/* The first input that can take another wire, or -1. */
+int tn_node_free_input (const TnNode *node);
+gboolean tn_output_is_wired (const TnPipeline *pipeline, TnPlug output);
+/* The selected nodes' outputs, from the top of the canvas down: an array of TnPlug. */
+GArray *tn_selected_outputs (TnDocument *document);
+
+/* Adds a node that is wired to the plugs, as far as it has ports for them. `settings` may be NULL for the
+ * usual ones, and `position` NULL for a free place beside the plugs. */
+void tn_build_add (TnDocument *document, const TnBlock *block, const char *settings, const TnPlug *plugs,
+                   guint n_plugs, const TnPosition *position);
+/* Adds a node that is wired to the selection or, if none fits, one that stands alone near `fallback`. */
+void tn_build_add_next (TnDocument *document, const TnBlock *block, TnPosition fallback);
+
+gboolean tn_block_fits_in_wire (const TnBlock *block);
+void tn_build_add_in_wire (TnDocument *document, const TnBlock *block, TnWireRef wire, TnPosition position);
+/* The pipeline with an unwired node put into the wire, and those after it moved to make room. */
+TnPipeline *tn_splice (const TnPipeline *pipeline, const char *id, TnWireRef wire);
+/* The pipeline with a wire between an output and an input, in either order; NULL if it would be a cycle. */
+TnPipeline *tn_wire_up (const TnPipeline *pipeline, TnPlug a, TnPlug b);
+
+void tn_build_connect (TnDocument *document, TnPlug a, TnPlug b);
+void tn_build_disconnect (TnDocument *document, TnWireRef wire);
+/* Exchanges the node's two tables. */
+void tn_build_swap_inputs (TnDocument *document, const char *id);
+/* The pipeline without those nodes; the wire through a lone step with one input is closed up. */
+TnPipeline *tn_remove (TnPipeline *pipeline, const char *const *ids);
+/* The pipeline with those nodes moved by that much. */
+TnPipeline *tn_shift (const TnPipeline *pipeline, const char *const *ids, TnPosition by);
+/* Puts the selected nodes in a group of their own, which is the pipeline's last. */
+void tn_build_group (TnDocument *document, const char *title);

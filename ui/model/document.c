@@ -1,0 +1,424 @@
+#include "model/document.h"
+
+#include "model/evaluator.h"
+#include "model/geometry.h"
+#include "model/history.h"
+#include "model/paths.h"
+#include "model/suggester.h"
+#include "model/watcher.h"
+#include "pipeline/file.h"
+
+struct _TnDocument {
+  GObject parent_instance;
+  TnPipeline *pipeline;
+  TnPipeline *saved;
+  GFile *file;
+  TnHistory history;
+  char **selection;
+  guint shown_port;
+  TnEvaluator *evaluator;
+  TnWatcher *watcher;
+  TnSuggester *suggester;
+  gboolean busy;
+};
+
+G_DEFINE_FINAL_TYPE (TnDocument, tn_document, G_TYPE_OBJECT)
+
+enum { CHANGED, SELECTION_CHANGED, OUTCOME_CHANGED, SETTING_WANTED, ANNOUNCED, N_SIGNALS };
+enum { PROP_FILE = 1, PROP_MODIFIED, PROP_CAN_UNDO, PROP_CAN_REDO, PROP_BUSY, N_PROPS };
+
+static guint signals[N_SIGNALS];
+static GParamSpec *properties[N_PROPS];
+
+static void
+update_busy (TnDocument *self)
+{
+  tn_suggester_poll (self->suggester);
+  const gboolean busy = tn_evaluator_is_busy (self->evaluator) || tn_suggester_is_busy (self->suggester);
+  if (busy != self->busy) {
+    self->busy = busy;
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+  }
+}
+
+static void
+outcome_changed (TnDocument *self, const char *id)
+{
+  tn_suggester_poll (self->suggester);
+  g_signal_emit (self, signals[OUTCOME_CHANGED], 0, id);
+  update_busy (self);
+}
+
+/* Keeps those of `ids` that exist, and says whether that is another selection than before. */
+static gboolean
+store_selection (TnDocument *self, const char *const *ids)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  for (; ids != NULL && *ids != NULL; ids++)
+    if (tn_pipeline_find (self->pipeline, *ids) >= 0)
+      g_strv_builder_add (builder, *ids);
+  g_auto (GStrv) before = self->selection;
+  self->selection = g_strv_builder_end (builder);
+
+  const TnNode *shown = tn_document_get_shown_node (self);
+  const guint n_before = g_strv_length (before);
+  if (shown == NULL || n_before == 0 || !g_str_equal (before[n_before - 1], shown->id) ||
+      self->shown_port >= tn_ports_count (shown->block->outputs))
+    self->shown_port = 0;
+  tn_evaluator_set_first (self->evaluator, shown != NULL ? shown->id : NULL);
+  return !g_strv_equal ((const char *const *) before, (const char *const *) self->selection);
+}
+
+/* Takes `pipeline`. Everything is in place before the first signal, since handlers may ask anything. */
+static void
+become (TnDocument *self, TnPipeline *pipeline, char **selection)
+{
+  g_autoptr (TnPipeline) before G_GNUC_UNUSED = self->pipeline;
+  self->pipeline = pipeline;
+  const gboolean reselected = store_selection (self, (const char *const *) selection);
+  g_autoptr (GPtrArray) spoiled = tn_evaluator_set_pipeline (self->evaluator, pipeline);
+  tn_watcher_follow (self->watcher, pipeline, spoiled);
+  update_busy (self);
+
+  g_signal_emit (self, signals[CHANGED], 0);
+  if (reselected)
+    g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+  for (guint i = 0; i < spoiled->len; i++)
+    g_signal_emit (self, signals[OUTCOME_CHANGED], 0, spoiled->pdata[i]);
+  for (guint i = PROP_MODIFIED; i <= PROP_CAN_REDO; i++)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[i]);
+}
+
+static void
+become_saved (TnDocument *self, TnPipeline *pipeline, GFile *file, char **selection)
+{
+  g_clear_pointer (&self->saved, tn_pipeline_unref);
+  self->saved = tn_pipeline_ref (pipeline);
+  g_set_object (&self->file, file);
+  tn_document_end_merge (self);
+  become (self, pipeline, selection);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FILE]);
+}
+
+void
+tn_document_reset (TnDocument *self, TnPipeline *pipeline, GFile *file)
+{
+  tn_history_clear (&self->history);
+  tn_suggester_cancel (self->suggester);
+  become_saved (self, tn_arrange (pipeline, TN_LAYOUT_UNPLACED), file, NULL);
+}
+
+/* A snapshot from before the pipeline was saved elsewhere still has the old folder. */
+static TnPipeline *
+moved_beside (TnPipeline *pipeline, GFile *file)
+{
+  g_autofree char *folder = file != NULL ? g_path_get_dirname (g_file_peek_path (file)) : NULL;
+  if (folder == NULL || g_str_equal (folder, pipeline->folder))
+    return tn_pipeline_ref (pipeline);
+  return tn_pipeline_move_to (pipeline, folder);
+}
+
+gboolean
+tn_document_save (TnDocument *self, GFile *file, TnLog *log)
+{
+  if (g_file_peek_path (file) == NULL)
+    return tn_log_fail (log, NULL, "%s", _("Pipelines can only be saved in folders on this computer."));
+  if (!tn_pipeline_save (self->pipeline, g_file_peek_path (file), log))
+    return FALSE;
+  become_saved (self, moved_beside (self->pipeline, file), file, self->selection);
+  return TRUE;
+}
+
+void
+tn_document_edit (TnDocument *self, TnPipeline *edited, const char *label, const char *merge_key)
+{
+  if (edited == NULL)
+    return;
+  tn_history_record (&self->history, &(TnMoment){ self->pipeline, self->selection, (char *) label },
+                     merge_key);
+  tn_suggester_note_edit (self->suggester, self->pipeline, edited);
+  become (self, edited, self->selection);
+}
+
+void
+tn_document_set_settings (TnDocument *self, const char *id, const char *settings, const char *label,
+                          const char *merge_key)
+{
+  g_autoptr (TnPipeline) edited = tn_pipeline_set_settings (self->pipeline, id, settings);
+  if (edited != NULL &&
+      !g_str_equal (tn_pipeline_node (edited, id)->settings, tn_document_get_node (self, id)->settings))
+    tn_document_edit (self, g_steal_pointer (&edited), label, merge_key);
+}
+
+void
+tn_document_apply_fix (TnDocument *self, const TnFix *fix)
+{
+  tn_document_edit (self, tn_pipeline_patch_settings (self->pipeline, fix->node, fix->patch), fix->label,
+                    NULL);
+}
+
+void
+tn_document_suggest_keys (TnDocument *self, const char *id)
+{
+  tn_suggester_expect (self->suggester, id);
+  outcome_changed (self, id);
+}
+
+void
+tn_document_settle_keys (TnDocument *self, const char *id, const char *settings)
+{
+  if (settings != NULL)
+    become (self, tn_pipeline_set_settings (self->pipeline, id, settings), self->selection);
+  outcome_changed (self, id);
+}
+
+void
+tn_document_end_merge (TnDocument *self)
+{
+  g_clear_pointer (&self->history.merge_key, g_free);
+}
+
+static void
+travel (TnDocument *self, TnDirection direction)
+{
+  const TnMoment now = { self->pipeline, self->selection, NULL };
+  g_autoptr (TnMoment) moment = tn_history_travel (&self->history, direction, &now);
+  if (moment == NULL)
+    return;
+  tn_suggester_cancel (self->suggester);
+  become (self, moved_beside (moment->pipeline, self->file), moment->selection);
+}
+
+void
+tn_document_undo (TnDocument *self)
+{
+  travel (self, TN_UNDO);
+}
+
+void
+tn_document_redo (TnDocument *self)
+{
+  travel (self, TN_REDO);
+}
+
+const char *
+tn_document_get_undo_label (TnDocument *self)
+{
+  return tn_history_label (&self->history, TN_UNDO);
+}
+
+const char *
+tn_document_get_redo_label (TnDocument *self)
+{
+  return tn_history_label (&self->history, TN_REDO);
+}
+
+TnPipeline *
+tn_document_get_pipeline (TnDocument *self)
+{
+  return self->pipeline;
+}
+
+const TnNode *
+tn_document_get_node (TnDocument *self, const char *id)
+{
+  return id != NULL ? tn_pipeline_node (self->pipeline, id) : NULL;
+}
+
+const char *const *
+tn_document_get_selection (TnDocument *self)
+{
+  return (const char *const *) self->selection;
+}
+
+gboolean
+tn_document_is_selected (TnDocument *self, const char *id)
+{
+  return g_strv_contains (tn_document_get_selection (self), id);
+}
+
+void
+tn_document_select (TnDocument *self, const char *const *ids)
+{
+  if (store_selection (self, ids))
+    g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+}
+
+void
+tn_document_show (TnDocument *self, const char *id, guint port)
+{
+  const guint before = self->shown_port;
+  const gboolean reselected = store_selection (self, TN_NAMES (id));
+  const TnNode *shown = tn_document_get_shown_node (self);
+  self->shown_port = shown != NULL && port < tn_ports_count (shown->block->outputs) ? port : 0;
+  if (reselected || self->shown_port != before)
+    g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+}
+
+const TnNode *
+tn_document_get_shown_node (TnDocument *self)
+{
+  const guint count = g_strv_length (self->selection);
+  return count > 0 ? tn_document_get_node (self, self->selection[count - 1]) : NULL;
+}
+
+guint
+tn_document_get_shown_port (TnDocument *self)
+{
+  return self->shown_port;
+}
+
+TnOutcome *
+tn_document_get_outcome (TnDocument *self, const char *id)
+{
+  return tn_evaluator_get_outcome (self->evaluator, id);
+}
+
+gboolean
+tn_document_is_working (TnDocument *self, const char *id)
+{
+  return tn_evaluator_is_working (self->evaluator, id) || tn_suggester_is_pending (self->suggester, id);
+}
+
+TnTable *
+tn_document_get_wire_table (TnDocument *self, const TnWire *wire)
+{
+  const TnNode *source = tn_document_get_node (self, wire->node);
+  const TnOutcome *outcome = tn_document_get_outcome (self, wire->node);
+  if (source == NULL || outcome == NULL || outcome->status != TN_NODE_DONE)
+    return NULL;
+  return outcome->tables[tn_ports_find (source->block->outputs, wire->port)];
+}
+
+TnTable *
+tn_document_get_input (TnDocument *self, const char *id, const char *input)
+{
+  const TnNode *node = tn_document_get_node (self, id);
+  for (guint i = 0; node != NULL && i < node->n_wires; i++)
+    if (g_str_equal (node->wires[i].input, input))
+      return tn_document_get_wire_table (self, &node->wires[i]);
+  return NULL;
+}
+
+gboolean
+tn_document_is_busy (TnDocument *self)
+{
+  return self->busy;
+}
+
+char *
+tn_document_spell_path (TnDocument *self, GFile *file)
+{
+  return tn_spell_path (self->pipeline->folder, file);
+}
+
+void
+tn_document_want_setting (TnDocument *self, const char *id, const char *setting)
+{
+  if (tn_document_get_shown_node (self) != tn_document_get_node (self, id))
+    tn_document_show (self, id, 0);
+  g_signal_emit (self, signals[SETTING_WANTED], 0, id, setting);
+}
+
+void
+tn_document_announce (TnDocument *self, const char *text)
+{
+  g_signal_emit (self, signals[ANNOUNCED], 0, text);
+}
+
+GFile *
+tn_document_get_file (TnDocument *self)
+{
+  return self->file;
+}
+
+gboolean
+tn_document_is_modified (TnDocument *self)
+{
+  return self->pipeline != self->saved;
+}
+
+void
+tn_document_mark_modified (TnDocument *self)
+{
+  g_clear_pointer (&self->saved, tn_pipeline_unref);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_MODIFIED]);
+}
+
+static void
+tn_document_get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+{
+  TnDocument *self = TN_DOCUMENT (object);
+  if (id == PROP_FILE)
+    g_value_set_object (value, self->file);
+  else if (id == PROP_MODIFIED)
+    g_value_set_boolean (value, tn_document_is_modified (self));
+  else if (id == PROP_BUSY)
+    g_value_set_boolean (value, self->busy);
+  else
+    g_value_set_boolean (value,
+                         tn_history_label (&self->history, id == PROP_CAN_UNDO ? TN_UNDO : TN_REDO) != NULL);
+}
+
+static void
+tn_document_finalize (GObject *object)
+{
+  TnDocument *self = TN_DOCUMENT (object);
+  tn_suggester_free (self->suggester);
+  tn_watcher_free (self->watcher);
+  tn_evaluator_stop (self->evaluator);
+  g_object_unref (self->evaluator);
+  tn_history_clear (&self->history);
+  g_clear_pointer (&self->pipeline, tn_pipeline_unref);
+  g_clear_pointer (&self->saved, tn_pipeline_unref);
+  g_clear_object (&self->file);
+  g_strfreev (self->selection);
+  G_OBJECT_CLASS (tn_document_parent_class)->finalize (object);
+}
+
+static guint
+new_signal (const char *name, guint n_strings)
+{
+  GType strings[] = { G_TYPE_STRING, G_TYPE_STRING };
+  return g_signal_newv (name, TN_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL, G_TYPE_NONE,
+                        n_strings, strings);
+}
+
+static void
+tn_document_class_init (TnDocumentClass *class)
+{
+  G_OBJECT_CLASS (class)->get_property = tn_document_get_property;
+  G_OBJECT_CLASS (class)->finalize = tn_document_finalize;
+
+  const GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  properties[PROP_FILE] = g_param_spec_object ("file", NULL, NULL, G_TYPE_FILE, flags);
+  properties[PROP_MODIFIED] = g_param_spec_boolean ("modified", NULL, NULL, FALSE, flags);
+  properties[PROP_CAN_UNDO] = g_param_spec_boolean ("can-undo", NULL, NULL, FALSE, flags);
+  properties[PROP_CAN_REDO] = g_param_spec_boolean ("can-redo", NULL, NULL, FALSE, flags);
+  properties[PROP_BUSY] = g_param_spec_boolean ("busy", NULL, NULL, FALSE, flags);
+  g_object_class_install_properties (G_OBJECT_CLASS (class), N_PROPS, properties);
+
+  signals[CHANGED] = new_signal ("changed", 0);
+  signals[SELECTION_CHANGED] = new_signal ("selection-changed", 0);
+  signals[OUTCOME_CHANGED] = new_signal ("outcome-changed", 1);
+  signals[SETTING_WANTED] = new_signal ("setting-wanted", 2);
+  signals[ANNOUNCED] = new_signal ("announced", 1);
+}
+
+static void
+tn_document_init (TnDocument *self)
+{
+  self->selection = g_new0 (char *, 1);
+  self->evaluator = tn_evaluator_new ();
+  self->watcher = tn_watcher_new (self->evaluator);
+  self->suggester = tn_suggester_new (self);
+  g_signal_connect_object (self->evaluator, "outcome-changed", G_CALLBACK (outcome_changed), self,
+                           G_CONNECT_SWAPPED);
+  become_saved (self, tn_pipeline_new (g_get_home_dir ()), NULL, NULL);
+}
+
+TnDocument *
+tn_document_new (void)
+{
+  return g_object_new (TN_TYPE_DOCUMENT, NULL);
+}

@@ -1,0 +1,364 @@
+#include "model/evaluator.h"
+
+#include "base/memory.h"
+
+typedef struct {
+  TnOutcome *outcome;
+  guint64 spoiled; /* the generation from which a pass gives an outcome that holds */
+  gboolean working;
+} Entry;
+
+/* One walk over one snapshot. */
+typedef struct {
+  TnEvaluator *evaluator;
+  TnPipeline *pipeline;
+  char *first;
+  guint64 generation;
+  GCancellable *cancellable;
+
+  GMutex lock;
+  const TnNode *current;
+  gboolean superseded; /* stop after the current node */
+  GPtrArray *results;
+  guint delivery;
+} Pass;
+
+typedef struct {
+  const TnNode *node;
+  TnOutcome *outcome;
+} Result;
+
+struct _TnEvaluator {
+  GObject parent_instance;
+  TnPipeline *pipeline;
+  GHashTable *entries;
+  guint n_working;
+  guint64 generation;
+  char *first;
+  TnCache *cache;
+  Pass *pass;
+  guint start;
+  gboolean stopped;
+};
+
+G_DEFINE_FINAL_TYPE (TnEvaluator, tn_evaluator, G_TYPE_OBJECT)
+
+static guint outcome_changed;
+
+/* Giving back gigabytes takes long enough to be felt, so another thread does it. */
+static GThreadPool *disposal;
+
+typedef struct {
+  TnOutcome *outcome;
+  TnCache *cache;
+} Garbage;
+
+static void
+free_garbage (gpointer data, G_GNUC_UNUSED gpointer unused)
+{
+  g_autofree Garbage *garbage = data;
+  g_clear_pointer (&garbage->outcome, tn_outcome_unref);
+  g_clear_pointer (&garbage->cache, tn_cache_free);
+}
+
+static void
+discard (Garbage garbage)
+{
+  if (garbage.outcome != NULL || garbage.cache != NULL)
+    g_thread_pool_push (disposal, g_memdup2 (&garbage, sizeof garbage), NULL);
+}
+
+static void
+entry_free (gpointer data)
+{
+  g_autofree Entry *entry = data;
+  discard ((Garbage){ .outcome = entry->outcome });
+}
+
+static void
+take_result (TnEvaluator *self, const Pass *pass, const Result *result)
+{
+  Entry *entry = g_hash_table_lookup (self->entries, result->node->id);
+  if (self->stopped || entry == NULL || entry->spoiled > pass->generation ||
+      (!entry->working && entry->outcome == result->outcome)) {
+    discard ((Garbage){ .outcome = result->outcome });
+    return;
+  }
+  discard ((Garbage){ .outcome = entry->outcome });
+  entry->outcome = result->outcome;
+  self->n_working -= entry->working;
+  entry->working = FALSE;
+  g_signal_emit (self, outcome_changed, 0, result->node->id);
+}
+
+static gboolean
+deliver (gpointer data)
+{
+  Pass *pass = data;
+  g_mutex_lock (&pass->lock);
+  g_autoptr (GPtrArray) results = pass->results;
+  pass->results = g_ptr_array_new_with_free_func (g_free);
+  pass->delivery = 0;
+  g_mutex_unlock (&pass->lock);
+  for (guint i = 0; i < results->len; i++)
+    take_result (pass->evaluator, pass, results->pdata[i]);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+node_started (const TnNode *node, gpointer context)
+{
+  Pass *pass = context;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pass->lock);
+  pass->current = node;
+}
+
+static void
+node_finished (const TnNode *node, TnOutcome *outcome, gpointer context)
+{
+  Pass *pass = context;
+  const Result result = { node, tn_outcome_ref (outcome) };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pass->lock);
+  pass->current = NULL;
+  g_ptr_array_add (pass->results, g_memdup2 (&result, sizeof result));
+  if (pass->delivery == 0)
+    pass->delivery = g_idle_add_full (G_PRIORITY_DEFAULT, deliver, pass, NULL);
+  if (pass->superseded)
+    g_cancellable_cancel (pass->cancellable);
+}
+
+static void
+run_pass (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  TnEvaluator *self = source;
+  Pass *pass = data;
+  if (self->cache == NULL)
+    self->cache = tn_cache_new (tn_memory_available () / 4);
+  const TnObserver observer = { node_started, node_finished, pass };
+  g_task_return_boolean (task,
+                         tn_evaluate (pass->pipeline, pass->first, self->cache, &observer, cancellable));
+}
+
+static void schedule (TnEvaluator *self);
+
+static void
+pass_ended (GObject *source, G_GNUC_UNUSED GAsyncResult *result, gpointer data)
+{
+  TnEvaluator *self = TN_EVALUATOR (source);
+  g_autofree Pass *pass = data;
+  g_clear_handle_id (&pass->delivery, g_source_remove);
+  deliver (pass);
+  self->pass = NULL;
+  if (pass->generation != self->generation)
+    schedule (self);
+  g_ptr_array_unref (pass->results);
+  g_object_unref (pass->cancellable);
+  g_mutex_clear (&pass->lock);
+  tn_pipeline_unref (pass->pipeline);
+  g_free (pass->first);
+}
+
+static gboolean
+start_pass (gpointer data)
+{
+  TnEvaluator *self = data;
+  self->start = 0;
+  Pass *pass = self->pass = g_new0 (Pass, 1);
+  pass->evaluator = self;
+  pass->pipeline = tn_pipeline_ref (self->pipeline);
+  if (self->first != NULL && tn_pipeline_find (self->pipeline, self->first) >= 0)
+    pass->first = g_strdup (self->first);
+  pass->generation = self->generation;
+  pass->cancellable = g_cancellable_new ();
+  pass->results = g_ptr_array_new_with_free_func (g_free);
+  g_mutex_init (&pass->lock);
+
+  g_autoptr (GTask) task = g_task_new (self, pass->cancellable, pass_ended, pass);
+  g_task_set_task_data (task, pass, NULL);
+  g_task_run_in_thread (task, run_pass);
+  return G_SOURCE_REMOVE;
+}
+
+/* Wiring a large file while it loads must not start the loading again. */
+static gboolean
+is_worth_finishing (TnEvaluator *self, const TnNode *node)
+{
+  const Entry *entry = node != NULL ? g_hash_table_lookup (self->entries, node->id) : NULL;
+  if (entry == NULL || entry->spoiled > self->pass->generation)
+    return FALSE;
+  return node->n_wires == 0 || self->first == NULL || tn_pipeline_find (self->pipeline, self->first) < 0 ||
+         tn_pipeline_would_cycle (self->pipeline, self->first, node->id);
+}
+
+static void
+schedule (TnEvaluator *self)
+{
+  Pass *pass = self->pass;
+  if (pass != NULL) {
+    g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pass->lock);
+    pass->superseded = TRUE;
+    if (!is_worth_finishing (self, pass->current))
+      g_cancellable_cancel (pass->cancellable);
+  } else if (self->start == 0 && !self->stopped) {
+    self->start = g_idle_add_full (G_PRIORITY_HIGH, start_pass, self, NULL);
+  }
+}
+
+gboolean
+tn_nodes_have_same_wires (const TnNode *a, const TnNode *b)
+{
+  if (a->n_wires != b->n_wires)
+    return FALSE;
+  for (guint i = 0; i < a->n_wires; i++)
+    if (!g_str_equal (a->wires[i].node, b->wires[i].node) ||
+        !g_str_equal (a->wires[i].port, b->wires[i].port) ||
+        !g_str_equal (a->wires[i].input, b->wires[i].input))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+differs (const TnPipeline *before, const TnPipeline *after, const TnNode *node)
+{
+  const TnNode *old = before != NULL ? tn_pipeline_node (before, node->id) : NULL;
+  if (old == NULL || old->block != node->block || !g_str_equal (before->folder, after->folder))
+    return TRUE;
+  if (strstr (node->settings, "${") != NULL && !g_str_equal (before->parameters, after->parameters))
+    return TRUE;
+  return old != node &&
+         (!g_str_equal (old->settings, node->settings) || !tn_nodes_have_same_wires (old, node));
+}
+
+static gboolean
+follows_spoiled (TnEvaluator *self, const TnNode *node, guint64 generation)
+{
+  for (guint i = 0; i < node->n_wires; i++)
+    if (((Entry *) g_hash_table_lookup (self->entries, node->wires[i].node))->spoiled == generation)
+      return TRUE;
+  return FALSE;
+}
+
+/* Marks the nodes that differ from `before`, the one called `also`, and all that follow them; gives their
+ * ids. */
+static GPtrArray *
+spoil (TnEvaluator *self, const TnPipeline *before, const char *also)
+{
+  const TnPipeline *pipeline = self->pipeline;
+  g_autofree guint *order = tn_pipeline_order (pipeline);
+  g_autoptr (GPtrArray) spoiled = g_ptr_array_new_with_free_func (g_free);
+  const guint64 generation = self->generation + 1;
+  self->n_working = 0;
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    const TnNode *node = pipeline->nodes[order[i]];
+    Entry *entry = g_hash_table_lookup (self->entries, node->id);
+    if (entry == NULL)
+      g_hash_table_insert (self->entries, g_strdup (node->id), entry = g_new0 (Entry, 1));
+    if (differs (before, pipeline, node) || g_strcmp0 (node->id, also) == 0 ||
+        follows_spoiled (self, node, generation)) {
+      entry->spoiled = generation;
+      entry->working = TRUE;
+      g_ptr_array_add (spoiled, g_strdup (node->id));
+    }
+    self->n_working += entry->working;
+  }
+  if (spoiled->len > 0 || before == NULL || before->n_nodes != pipeline->n_nodes) {
+    self->generation = generation;
+    schedule (self);
+  }
+  return g_steal_pointer (&spoiled);
+}
+
+/* An id that comes back on another block is another node. */
+static gboolean
+is_gone (gpointer id, G_GNUC_UNUSED gpointer entry, gpointer data)
+{
+  TnPipeline *const *pipelines = data;
+  const TnNode *now = tn_pipeline_node (pipelines[1], id);
+  return now == NULL || now->block != tn_pipeline_node (pipelines[0], id)->block;
+}
+
+GPtrArray *
+tn_evaluator_set_pipeline (TnEvaluator *self, TnPipeline *pipeline)
+{
+  g_autoptr (TnPipeline) before = self->pipeline;
+  self->pipeline = tn_pipeline_ref (pipeline);
+  g_hash_table_foreach_remove (self->entries, is_gone, (TnPipeline *[]){ before, pipeline });
+  return spoil (self, before, NULL);
+}
+
+void
+tn_evaluator_refresh (TnEvaluator *self, const char *id)
+{
+  g_autoptr (GPtrArray) spoiled = spoil (self, self->pipeline, id);
+  for (guint i = 0; i < spoiled->len; i++)
+    g_signal_emit (self, outcome_changed, 0, spoiled->pdata[i]);
+}
+
+void
+tn_evaluator_set_first (TnEvaluator *self, const char *id)
+{
+  g_free (self->first);
+  self->first = g_strdup (id);
+}
+
+TnOutcome *
+tn_evaluator_get_outcome (TnEvaluator *self, const char *id)
+{
+  const Entry *entry = g_hash_table_lookup (self->entries, id);
+  return entry != NULL ? entry->outcome : NULL;
+}
+
+gboolean
+tn_evaluator_is_working (TnEvaluator *self, const char *id)
+{
+  const Entry *entry = g_hash_table_lookup (self->entries, id);
+  return entry != NULL && entry->working;
+}
+
+gboolean
+tn_evaluator_is_busy (TnEvaluator *self)
+{
+  return self->n_working > 0;
+}
+
+void
+tn_evaluator_stop (TnEvaluator *self)
+{
+  self->stopped = TRUE;
+  g_clear_handle_id (&self->start, g_source_remove);
+  if (self->pass != NULL)
+    g_cancellable_cancel (self->pass->cancellable);
+}
+
+static void
+tn_evaluator_finalize (GObject *object)
+{
+  TnEvaluator *self = TN_EVALUATOR (object);
+  tn_evaluator_stop (self);
+  g_hash_table_unref (self->entries);
+  g_clear_pointer (&self->pipeline, tn_pipeline_unref);
+  discard ((Garbage){ .cache = self->cache });
+  g_free (self->first);
+  G_OBJECT_CLASS (tn_evaluator_parent_class)->finalize (object);
+}
+
+static void
+tn_evaluator_class_init (TnEvaluatorClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = tn_evaluator_finalize;
+  outcome_changed = g_signal_new ("outcome-changed", TN_TYPE_EVALUATOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  disposal = g_thread_pool_new (free_garbage, NULL, 1, FALSE, NULL);
+}
+
+static void
+tn_evaluator_init (TnEvaluator *self)
+{
+  self->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, entry_free);
+}
+
+TnEvaluator *
+tn_evaluator_new (void)
+{
+  return g_object_new (TN_TYPE_EVALUATOR, NULL);
+}

@@ -1,0 +1,27 @@
+/* Keeps every node's outcome up to date with a changing pipeline, on a thread of its own.
+ *
+ * Signal: outcome-changed (id), when a node has a new outcome, or began or stopped working. */
+#pragma once
+
+#include "engine/evaluate.h"
+
+#define TN_TYPE_EVALUATOR (tn_evaluator_get_type ())
+G_DECLARE_FINAL_TYPE (TnEvaluator, tn_evaluator, TN, EVALUATOR, GObject)
+
+TnEvaluator *tn_evaluator_new (void);
+/* Abandons the work in hand; no signal follows. */
+void tn_evaluator_stop (TnEvaluator *self);
+
+/* The nodes that differ from the last pipeline's, and those after them, are working from here on. Their ids
+ * are returned and not signalled, so that the caller can tell of the edit first. */
+GPtrArray *tn_evaluator_set_pipeline (TnEvaluator *self, TnPipeline *pipeline);
+/* Evaluates that node again, and those after it, because its file has changed. */
+void tn_evaluator_refresh (TnEvaluator *self, const char *id);
+/* The node whose outcome is wanted soonest, or NULL. */
+void tn_evaluator_set_first (TnEvaluator *self, const char *id);
+
+TnOutcome *tn_evaluator_get_outcome (TnEvaluator *self, const char *id);
+gboolean tn_evaluator_is_working (TnEvaluator *self, const char *id);
+gboolean tn_evaluator_is_busy (TnEvaluator *self);
+
+gboolean tn_nodes_have_same_wires (const TnNode *a, const TnNode *b);

@@ -1,0 +1,81 @@
+#include "model/geometry.h"
+
+enum { NARROW = 190, WIDE = 240, FOOT = 8, CLEARANCE = 30, GROUP_PADDING = 20 };
+
+const TnPort *
+tn_block_ports (const TnBlock *block, TnSide side)
+{
+  return side == TN_SIDE_INPUT ? block->inputs : block->outputs;
+}
+
+TnSize
+tn_card_size (const TnBlock *block)
+{
+  const guint rows = MAX (1, MAX (tn_ports_count (block->inputs), tn_ports_count (block->outputs)));
+  return (TnSize){ rows > 1 ? WIDE : NARROW, TN_NODE_HEADER_HEIGHT + (int) rows * TN_NODE_ROW_HEIGHT + FOOT };
+}
+
+graphene_point_t
+tn_block_port_offset (const TnBlock *block, TnSide side, guint port)
+{
+  return GRAPHENE_POINT_INIT (side == TN_SIDE_INPUT ? 0 : tn_card_size (block).width,
+                              TN_NODE_HEADER_HEIGHT + (port + 0.5) * TN_NODE_ROW_HEIGHT);
+}
+
+graphene_rect_t
+tn_node_bounds (const TnNode *node)
+{
+  const TnSize size = tn_card_size (node->block);
+  return GRAPHENE_RECT_INIT (node->x, node->y, size.width, size.height);
+}
+
+graphene_point_t
+tn_node_port_point (const TnNode *node, TnSide side, guint port)
+{
+  const graphene_point_t offset = tn_block_port_offset (node->block, side, port);
+  return GRAPHENE_POINT_INIT (node->x + offset.x, node->y + offset.y);
+}
+
+graphene_rect_t
+tn_group_bounds (const TnPipeline *pipeline, const TnGroup *group)
+{
+  graphene_rect_t all = GRAPHENE_RECT_INIT_ZERO;
+  for (guint i = 0; group->nodes[i] != NULL; i++) {
+    const graphene_rect_t one = tn_node_bounds (tn_pipeline_node (pipeline, group->nodes[i]));
+    graphene_rect_union (i == 0 ? &one : &all, &one, &all);
+  }
+  return GRAPHENE_RECT_INIT (all.origin.x - GROUP_PADDING, all.origin.y - TN_GROUP_TITLE_HEIGHT - FOOT,
+                             all.size.width + 2 * GROUP_PADDING,
+                             all.size.height + TN_GROUP_TITLE_HEIGHT + FOOT + GROUP_PADDING);
+}
+
+static const TnNode *
+node_in_the_way (const TnPipeline *pipeline, TnSize size, TnPosition position)
+{
+  const graphene_rect_t wanted = GRAPHENE_RECT_INIT (position.x - FOOT, position.y - CLEARANCE,
+                                                     size.width + 2 * FOOT, size.height + 2 * CLEARANCE);
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    const graphene_rect_t taken = tn_node_bounds (pipeline->nodes[i]);
+    if (graphene_rect_intersection (&wanted, &taken, NULL))
+      return pipeline->nodes[i];
+  }
+  return NULL;
+}
+
+TnPosition
+tn_free_position (const TnPipeline *pipeline, const TnBlock *block, TnPosition wish)
+{
+  const TnNode *other;
+  while ((other = node_in_the_way (pipeline, tn_card_size (block), wish)) != NULL)
+    wish.y = other->y + tn_card_size (other->block).height + 2 * CLEARANCE;
+  return wish;
+}
+
+TnPipeline *
+tn_arrange (const TnPipeline *pipeline, TnLayoutScope scope)
+{
+  g_autofree TnSize *sizes = g_new (TnSize, pipeline->n_nodes + 1);
+  for (guint i = 0; i < pipeline->n_nodes; i++)
+    sizes[i] = tn_card_size (pipeline->nodes[i]->block);
+  return tn_pipeline_lay_out (pipeline, sizes, scope);
+}

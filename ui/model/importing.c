@@ -1,0 +1,164 @@
+#include "model/importing.h"
+
+#include "model/naming.h"
+#include "model/paths.h"
+#include "model/roles.h"
+#include "pipeline/clipboard.h"
+#include "pipeline/resolve.h"
+#include "settings/declared.h"
+
+/* A folder with more files than this arrives as one stack, if they are alike. */
+enum { MOST_FILES_APART = 12 };
+
+gboolean
+tn_is_pipeline_path (const char *path)
+{
+  return g_str_has_suffix (path, ".json") && !g_file_test (path, G_FILE_TEST_IS_DIR);
+}
+
+static char *
+reader_settings (const TnPipeline *pipeline, const char *path, gboolean stacked)
+{
+  const TnBlock *reader = tn_block_for (TN_SETTING_INPUT_PATH);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *spelled = tn_spell_path (pipeline->folder, file);
+  g_autofree char *text = tn_block_settings_with (reader, TN_SETTING_INPUT_PATH, spelled);
+  g_autoptr (json_object) settings = tn_json_object (text);
+  const TnSetting *source = tn_settings_find (reader->settings, "sourceColumn");
+  if (stacked && source != NULL)
+    json_object_object_add (settings, source->name, json_object_new_string ("source file"));
+  return tn_json_format (settings);
+}
+
+/* Returns the new node's id, or NULL. */
+static char *
+add_reader (TnPipeline **pipeline, const char *path, gboolean stacked, TnPosition wish)
+{
+  const TnBlock *reader = tn_block_for (TN_SETTING_INPUT_PATH);
+  g_autofree char *stem = stacked ? g_strdup ("files") : tn_path_stem (path);
+  g_autofree char *id = tn_pipeline_free_id (*pipeline, stem);
+  g_autofree char *settings = reader_settings (*pipeline, path, stacked);
+  const TnPosition position = tn_free_position (*pipeline, reader, wish);
+  const gboolean added =
+    tn_advance (pipeline, tn_pipeline_add_node (*pipeline, id, reader, settings, &position));
+  return added ? g_steal_pointer (&id) : NULL;
+}
+
+static void
+add_folder (TnPipeline **pipeline, const char *folder, TnPosition position, GPtrArray *ids)
+{
+  g_autoptr (GPtrArray) files = tn_list_files (folder, "*");
+  for (guint i = files->len; i > 0; i--)
+    if (tn_is_pipeline_path (files->pdata[i - 1]))
+      g_ptr_array_remove_index (files, i - 1);
+  const guint count = files->len;
+  g_ptr_array_add (files, NULL);
+
+  guint n_matches;
+  g_autofree char *pattern =
+    count > MOST_FILES_APART ? tn_common_pattern ((const char *const *) files->pdata, &n_matches) : NULL;
+  if (pattern != NULL)
+    g_ptr_array_add (ids, add_reader (pipeline, pattern, TRUE, position));
+  for (guint i = 0; pattern == NULL && i < count; i++)
+    g_ptr_array_add (ids, add_reader (pipeline, files->pdata[i], FALSE, position));
+}
+
+/* The second of two files that come one by one is selected with the first, ready to be combined. */
+static void
+select_new (TnDocument *document, GPtrArray *ids)
+{
+  const TnPipeline *pipeline = tn_document_get_pipeline (document);
+  if (pipeline->n_nodes == 2 && ids->len == 1 && tn_ports_count (pipeline->nodes[0]->block->inputs) == 0)
+    g_ptr_array_insert (ids, 0, g_strdup (pipeline->nodes[0]->id));
+  g_ptr_array_add (ids, NULL);
+  tn_document_select (document, (const char *const *) ids->pdata);
+}
+
+void
+tn_import_files (TnDocument *document, const char *const *paths, TnPosition position)
+{
+  g_autoptr (TnPipeline) edited = tn_pipeline_ref (tn_document_get_pipeline (document));
+  /* A new pipeline lives beside its first file, so that its results land there. */
+  if (paths[0] != NULL && edited->n_nodes == 0 && tn_document_get_file (document) == NULL) {
+    g_autofree char *folder = g_path_get_dirname (paths[0]);
+    tn_advance (&edited, tn_pipeline_move_to (edited, folder));
+  }
+  g_autoptr (GPtrArray) ids = g_ptr_array_new_with_free_func (g_free);
+  for (; *paths != NULL; paths++) {
+    if (g_file_test (*paths, G_FILE_TEST_IS_DIR))
+      add_folder (&edited, *paths, position, ids);
+    else
+      g_ptr_array_add (ids, add_reader (&edited, *paths, FALSE, position));
+  }
+  if (ids->len == 0 || ids->pdata[0] == NULL) {
+    tn_document_announce (document, _("There are no files to add"));
+    return;
+  }
+  tn_document_edit (document, g_steal_pointer (&edited), _("Add Files"), NULL);
+  select_new (document, ids);
+}
+
+static void
+paste_nodes (TnDocument *document, const char *text, const TnPosition *position)
+{
+  g_auto (TnLog) log = { 0 };
+  g_auto (GStrv) ids = NULL;
+  TnPipeline *edited = tn_pipeline_paste (tn_document_get_pipeline (document), text, position, &ids, &log);
+  if (edited == NULL) {
+    tn_document_announce (document, tn_log_find (&log, TN_ERROR)->text);
+    return;
+  }
+  tn_advance (&edited, tn_arrange (edited, TN_LAYOUT_UNPLACED));
+  tn_document_edit (document, edited, _("Paste"), NULL);
+  tn_document_select (document, (const char *const *) ids);
+}
+
+void
+tn_import_text (TnDocument *document, const char *text, const TnPosition *position)
+{
+  const char *start = text + strspn (text, " \t\r\n");
+  if (*start == '{' && strstr (text, "\"nodes\"") != NULL) {
+    paste_nodes (document, text, position);
+  } else if (*start != '\0') {
+    const TnBlock *block = tn_block_for (TN_SETTING_LONG_TEXT);
+    g_autofree char *literal = tn_spell_literally (text);
+    g_autofree char *settings = tn_block_settings_with (block, TN_SETTING_LONG_TEXT, literal);
+    const TnPosition free = tn_free_position (tn_document_get_pipeline (document), block, *position);
+    tn_build_add (document, block, settings, NULL, 0, &free);
+  }
+}
+
+char *
+tn_stacking_pattern (TnDocument *document, guint *n_matches)
+{
+  const TnPipeline *pipeline = tn_document_get_pipeline (document);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  for (const char *const *id = tn_document_get_selection (document); *id != NULL; id++) {
+    const TnNode *node = tn_pipeline_node (pipeline, *id);
+    if (node->n_wires > 0 || tn_output_is_wired (pipeline, (TnPlug){ *id, TN_SIDE_OUTPUT, 0 }))
+      return NULL;
+    g_auto (TnLog) log = { 0 };
+    g_autoptr (TnResolved) resolved = tn_node_resolve (pipeline, node, &log);
+    if (resolved == NULL || resolved->reads->len != 1)
+      return NULL;
+    g_autofree char *path = g_canonicalize_filename (((TnPath *) resolved->reads->pdata[0])->resolved, "/");
+    g_strv_builder_add (builder, path);
+  }
+  g_auto (GStrv) paths = g_strv_builder_end (builder);
+  return tn_common_pattern ((const char *const *) paths, n_matches);
+}
+
+void
+tn_import_stack (TnDocument *document)
+{
+  guint n_matches;
+  g_autofree char *pattern = tn_stacking_pattern (document, &n_matches);
+  if (pattern == NULL)
+    return;
+  const char *const *ids = tn_document_get_selection (document);
+  const TnNode *first = tn_document_get_node (document, ids[0]);
+  TnPipeline *edited = tn_pipeline_remove_nodes (tn_document_get_pipeline (document), ids);
+  g_autofree char *id = add_reader (&edited, pattern, TRUE, (TnPosition){ first->x, first->y });
+  tn_document_edit (document, edited, _("Stack Files"), NULL);
+  tn_document_show (document, id, 0);
+}

@@ -1,0 +1,101 @@
+#include "model/naming.h"
+
+#include "model/roles.h"
+#include "settings/json.h"
+
+char *
+tn_block_icon_name (const TnBlock *block)
+{
+  GString *name = g_string_new ("tenon-");
+  for (const char *letter = block->name; *letter != '\0'; letter++) {
+    if (g_ascii_isupper (*letter))
+      g_string_append_c (name, '-');
+    g_string_append_c (name, g_ascii_tolower (*letter));
+  }
+  return g_string_free (g_string_append (name, "-symbolic"), FALSE);
+}
+
+const char *
+tn_category_style (TnCategory category)
+{
+  static const char *const styles[TN_N_CATEGORIES] = {
+    [TN_CATEGORY_FILES] = "category-files",         [TN_CATEGORY_COMBINE] = "category-combine",
+    [TN_CATEGORY_CALCULATE] = "category-calculate", [TN_CATEGORY_SHAPE] = "category-shape",
+    [TN_CATEGORY_TIDY] = "category-tidy",           [TN_CATEGORY_CHECK] = "category-check",
+  };
+  return styles[category];
+}
+
+const char *
+tn_port_label (const TnPort *port)
+{
+  return port->label != NULL ? _(port->label) : port->name;
+}
+
+char *
+tn_node_path (const TnNode *node)
+{
+  const TnSetting *setting = tn_block_required_setting (node->block, TN_SETTING_INPUT_PATH);
+  if (setting == NULL)
+    setting = tn_block_required_setting (node->block, TN_SETTING_OUTPUT_PATH);
+  if (setting == NULL)
+    return NULL;
+  g_autoptr (json_object) settings = tn_json_object (node->settings);
+  json_object *path = json_object_object_get (settings, setting->name);
+  const gboolean set = json_object_is_type (path, json_type_string) && json_object_get_string_len (path) > 0;
+  return set ? g_strdup (json_object_get_string (path)) : NULL;
+}
+
+char *
+tn_node_title (const TnNode *node)
+{
+  if (node->title != NULL)
+    return g_strdup (node->title);
+  g_autofree char *path = tn_node_path (node);
+  return path != NULL ? g_path_get_basename (path) : g_strdup (_(node->block->title));
+}
+
+char *
+tn_path_stem (const char *path)
+{
+  char *name = g_filename_display_basename (path);
+  char *ending =
+    g_str_has_suffix (name, TN_PIPELINE_SUFFIX) ? g_strrstr (name, TN_PIPELINE_SUFFIX) : strrchr (name, '.');
+  if (ending != NULL && ending != name)
+    *ending = '\0';
+  return name;
+}
+
+char *
+tn_path_abbreviate (const char *path)
+{
+  const char *home = g_get_home_dir ();
+  const gsize length = strlen (home);
+  if (length < 2 || !g_str_has_prefix (path, home) || (path[length] != '/' && path[length] != '\0'))
+    return g_filename_display_name (path);
+  g_autofree char *rest = g_filename_display_name (path + length);
+  return g_strconcat ("~", rest, NULL);
+}
+
+static gboolean
+is_taken (const TnPipeline *pipeline, const char *name)
+{
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    g_autofree char *used = tn_node_path (pipeline->nodes[i]);
+    if (g_strcmp0 (used, name) == 0)
+      return TRUE;
+  }
+  g_autofree char *path = g_build_filename (pipeline->folder, name, NULL);
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+char *
+tn_free_output_name (const TnPipeline *pipeline, const char *stem)
+{
+  char *name = g_strconcat (stem, ".csv", NULL);
+  for (guint number = 2; is_taken (pipeline, name); number++) {
+    g_free (name);
+    name = g_strdup_printf ("%s-%u.csv", stem, number);
+  }
+  return name;
+}

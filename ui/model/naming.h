@@ -1,0 +1,20 @@
+/* What blocks and nodes are called, and how they look, wherever they are shown. */
+#pragma once
+
+#include "pipeline/pipeline.h"
+
+char *tn_block_icon_name (const TnBlock *block);
+/* A style class that colours a "block-tile". */
+const char *tn_category_style (TnCategory category);
+const char *tn_port_label (const TnPort *port);
+
+/* The path that the node reads or writes, as typed, or NULL. */
+char *tn_node_path (const TnNode *node);
+/* Its own title, or else its file's name, or else its block's title. */
+char *tn_node_title (const TnNode *node);
+/* The file's name without its folder and its ending: "Sales" for "/data/Sales.tenon.json". */
+char *tn_path_stem (const char *path);
+/* For display, with "~" for the home folder. */
+char *tn_path_abbreviate (const char *path);
+/* "STEM.csv", or "STEM-2.csv" and so on where the pipeline's folder or one of its nodes has that already. */
+char *tn_free_output_name (const TnPipeline *pipeline, const char *stem);
