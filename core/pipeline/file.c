@@ -52,9 +52,6 @@ tn_pipeline_save (const TnPipeline *pipeline, const char *path, TnLog *log)
                         "The pipeline is larger than %u MiB, and could not be opened again. "
                         "Move the rows of its typed tables to files.",
                         TN_MAX_PIPELINE_BYTES >> 20);
-  if (!g_utf8_validate (text, (gssize) length, NULL))
-    return tn_log_fail (log, NULL,
-                        "The pipeline names a file or folder whose name is not UTF-8. Rename that.");
   TnOutputFile *file = tn_outputs_open (outputs, path, shown, log);
   return file != NULL && tn_output_file_write (file, text, length, log) && tn_outputs_commit (outputs, log);
 }

@@ -50,3 +50,13 @@ tn_node_explain_no_port (const TnNode *node, const TnPort *ports, const char *no
                                       : g_strdup_printf ("The block \"%s\" has none.", node->block->name);
   return g_strdup_printf ("The node \"%s\" has no %s %s. %s", node->id, noun, tn_named (name).text, advice);
 }
+
+char *
+tn_explain_no_block (const char *name)
+{
+  const TnBlock *nearest = tn_block_nearest (name);
+
+  if (nearest == NULL)
+    return g_strdup_printf ("There is no block %s. `tenon blocks` lists them all.", tn_named (name).text);
+  return g_strdup_printf ("There is no block %s. Did you mean \"%s\"?", tn_named (name).text, nearest->name);
+}

@@ -144,10 +144,8 @@ get_block (Parser *parser, const Part *part)
   const TnBlock *block = name != NULL ? tn_block_find (name) : NULL;
 
   if (name != NULL && block == NULL) {
-    const TnBlock *nearest = tn_block_nearest (name);
-    g_autofree char *advice = nearest != NULL ? g_strdup_printf ("Did you mean \"%s\"?", nearest->name)
-                                              : g_strdup ("`tenon blocks` lists them all.");
-    refuse (parser, part, "block", "There is no block %s. %s", tn_named (name).text, advice);
+    g_autofree char *problem = tn_explain_no_block (name);
+    refuse (parser, part, "block", "%s", problem);
   }
   return block;
 }

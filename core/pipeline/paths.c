@@ -81,15 +81,32 @@ move_path (const char *path, gconstpointer context)
   return move->to != NULL ? relative_to (move->to, absolute) : g_steal_pointer (&absolute);
 }
 
+TnPipeline *
+tn_pipeline_rewrite_paths (const TnPipeline *pipeline, TnPathRewrite rewrite, gconstpointer context)
+{
+  TnPipeline *draft = tn_draft_new (pipeline);
+
+  for (guint i = 0; i < draft->n_nodes; i++) {
+    g_autoptr (json_object) object = tn_json_object (draft->nodes[i]->settings);
+    tn_settings_rewrite_paths (draft->nodes[i]->block->settings, object, rewrite, context);
+    g_autofree char *settings = tn_json_format (object);
+    if (!g_str_equal (settings, draft->nodes[i]->settings)) {
+      TnNode *node = tn_draft_change_node (draft, i);
+      g_free (node->settings);
+      node->settings = g_steal_pointer (&settings);
+    }
+  }
+  return draft;
+}
+
 static TnPipeline *
 move_paths (const TnPipeline *pipeline, const char *to)
 {
-  TnPipeline *draft = tn_draft_new (pipeline);
   g_autoptr (json_object) parameters = tn_json_object (pipeline->parameters);
 
-  if (g_strcmp0 (pipeline->folder, to) != 0)
-    tn_draft_rewrite_paths (draft, move_path, &(Move){ parameters, pipeline->folder, to });
-  return draft;
+  if (g_strcmp0 (pipeline->folder, to) == 0)
+    return tn_draft_new (pipeline);
+  return tn_pipeline_rewrite_paths (pipeline, move_path, &(Move){ parameters, pipeline->folder, to });
 }
 
 TnPipeline *
@@ -112,9 +129,7 @@ tn_pipeline_anchor_paths (const TnPipeline *pipeline)
 TnPipeline *
 tn_pipeline_shorten_paths (const TnPipeline *pipeline)
 {
-  TnPipeline *draft = tn_draft_new (pipeline);
-  tn_draft_rewrite_paths (draft, shorten, draft->folder);
-  return draft;
+  return tn_pipeline_rewrite_paths (pipeline, shorten, pipeline->folder);
 }
 
 char *

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/pipeline.h"
+#include "settings/declared.h"
 
 /* Absolute, and without symlinks if it exists. NULL is the working directory. */
 char *tn_folder_real (const char *folder);
@@ -14,3 +15,5 @@ char *tn_pipeline_path_setting (const TnPipeline *pipeline, const char *file);
 TnPipeline *tn_pipeline_anchor_paths (const TnPipeline *pipeline);
 /* The same pipeline with every absolute path inside its folder made relative. */
 TnPipeline *tn_pipeline_shorten_paths (const TnPipeline *pipeline);
+TnPipeline *tn_pipeline_rewrite_paths (const TnPipeline *pipeline, TnPathRewrite rewrite,
+                                       gconstpointer context);

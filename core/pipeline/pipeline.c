@@ -228,18 +228,3 @@ tn_draft_add_group (TnPipeline *draft, const char *title, const char *const *ids
   draft->groups = g_renew (TnGroup, draft->groups, draft->n_groups + 1);
   draft->groups[draft->n_groups++] = (TnGroup){ g_strdup (title), g_strdupv ((char **) ids) };
 }
-
-void
-tn_draft_rewrite_paths (TnPipeline *draft, TnPathRewrite rewrite, gconstpointer context)
-{
-  for (guint i = 0; i < draft->n_nodes; i++) {
-    g_autoptr (json_object) object = tn_json_object (draft->nodes[i]->settings);
-    tn_settings_rewrite_paths (draft->nodes[i]->block->settings, object, rewrite, context);
-    g_autofree char *settings = tn_json_format (object);
-    if (!g_str_equal (settings, draft->nodes[i]->settings)) {
-      TnNode *node = tn_draft_change_node (draft, i);
-      g_free (node->settings);
-      node->settings = g_steal_pointer (&settings);
-    }
-  }
-}

@@ -123,8 +123,9 @@ rewrite_value (const TnSetting *setting, json_object *value, TnPathRewrite rewri
 {
   if (tn_setting_is_path (setting) && json_object_is_type (value, json_type_string)) {
     g_autofree char *path = rewrite (json_object_get_string (value), context);
-    if (path != NULL)
-      json_object_set_string (value, path);
+    g_autofree char *valid = path != NULL ? g_utf8_make_valid (path, -1) : NULL;
+    if (valid != NULL)
+      json_object_set_string (value, valid);
   } else if (setting->kind == TN_SETTING_LIST && json_object_is_type (value, json_type_array)) {
     for (gsize i = 0; i < json_object_array_length (value); i++)
       rewrite_value (setting->item, json_object_array_get_idx (value, i), rewrite, context);

@@ -337,3 +337,17 @@ tn_json_merge (json_object *target, json_object *patch)
     }
   }
 }
+
+const char **
+tn_json_keys (json_object *object)
+{
+  const char **keys = g_new0 (const char *, (gsize) json_object_object_length (object) + 1);
+  gsize count = 0;
+  json_object_iter member;
+
+  json_object_object_foreachC (object, member)
+  {
+    keys[count++] = member.key;
+  }
+  return keys;
+}

@@ -36,6 +36,8 @@ TnSpan tn_json_places_find (const TnJsonPlaces *places, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnJsonPlaces, tn_json_places_free)
 
+/* An object's keys, NULL-terminated; free only the array. */
+const char **tn_json_keys (json_object *object);
 gboolean tn_json_is_number (const json_object *value);
 /* A number as it was spelled. It lasts as long as the value. */
 const char *tn_json_spelling (json_object *number);

@@ -24,13 +24,8 @@ tn_parameters_get (json_object *parameters, const char *name, char **problem)
   if (value != NULL)
     return value;
 
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  json_object_iter member;
-  json_object_object_foreachC (parameters, member)
-  {
-    g_ptr_array_add (names, member.key);
-  }
-  const char *nearest = tn_nearest_name (name, (const char *const *) names->pdata, names->len);
+  g_autofree const char **names = tn_json_keys (parameters);
+  const char *nearest = tn_nearest_name (name, names, g_strv_length ((char **) names));
   g_autofree char *advice = nearest != NULL
                               ? g_strdup_printf ("Did you mean %s?", tn_named (nearest).text)
                               : g_strdup ("Add it to \"parameters\", or write $${ for a plain ${.");

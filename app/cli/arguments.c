@@ -1,0 +1,245 @@
+#include "arguments.h"
+
+#include "base/phrase.h"
+#include "settings/declared.h"
+#include "settings/parameters.h"
+#include "settings/typed.h"
+
+#define MAX_THREADS 1024
+
+typedef struct {
+  TnOption id;
+  const char *flag;
+  const char *value; /* NULL where it takes none */
+  const char *help;
+} Option;
+
+static const Option options[] = {
+  { TN_OPTION_PRINT, "--print", "ID[.PORT]", "Print that table, and write no file" },
+  { TN_OPTION_SET, "--set", "NAME=VALUE", "Override a parameter, or with ID.SETTING=VALUE a node's setting" },
+  { TN_OPTION_OUTPUT, "-o", "FILE", "Write the block's result there" },
+  { TN_OPTION_SAVE, "--save", "FILE", "Keep the command as a pipeline" },
+  { TN_OPTION_FORMAT, "--format", "FORMAT",
+    "csv, json or table; unless set, table on a terminal and else csv" },
+  { TN_OPTION_STRICT, "--strict", NULL, "Fail on a warning" },
+  { TN_OPTION_QUIET, "--quiet", NULL, "Show no notes and no progress" },
+  { TN_OPTION_THREADS, "--threads", "N", "Use at most that many threads" },
+};
+
+typedef struct {
+  TnArguments *arguments;
+  const TnCommand *command;
+  TnLog *log;
+  char *const *next;
+  const char *flag;     /* the one being read */
+  const char *attached; /* what followed its `=`, or NULL */
+  TnOption seen;
+} Parser;
+
+void
+tn_options_describe (GString *text, TnOption wanted)
+{
+  for (const Option *option = options; option < options + G_N_ELEMENTS (options); option++) {
+    g_autofree char *usage = g_strjoin (" ", option->flag, option->value, NULL);
+    if (wanted & option->id)
+      g_string_append_printf (text, "  %-19s %s\n", usage, option->help);
+  }
+}
+
+static const char *
+take_value (Parser *parser, const char *usage)
+{
+  if (parser->attached != NULL)
+    return parser->attached;
+  if (*parser->next != NULL)
+    return *parser->next++;
+  tn_log_refuse (parser->log, NULL, "%s needs a value: %s.", parser->flag, usage);
+  return NULL;
+}
+
+static gboolean
+refuse_repeat (const Parser *parser)
+{
+  return tn_log_refuse (parser->log, NULL, "%s is given twice. Give it once; a list is separated by commas.",
+                        parser->flag);
+}
+
+static gboolean
+read_format (Parser *parser, const char *name)
+{
+  const char *const *names = TN_NAMES ("csv", "json", "table", "text");
+
+  for (guint i = 0; names[i] != NULL; i++)
+    if (g_str_equal (names[i], name)) {
+      parser->arguments->format = TN_FORMAT_CSV + i;
+      return TRUE;
+    }
+  g_autofree char *advice = tn_names_advise (name, names);
+  return tn_log_refuse (parser->log, NULL, "--format cannot be %s. %s", tn_named (name).text, advice);
+}
+
+static gboolean
+read_threads (Parser *parser, const char *text)
+{
+  guint64 count;
+
+  if (!g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT64, &count, NULL))
+    return tn_log_refuse (parser->log, NULL, "--threads must be a whole number, 1 or more, not %s.",
+                          tn_named (text).text);
+  parser->arguments->threads = (guint) MIN (count, MAX_THREADS);
+  return TRUE;
+}
+
+static gboolean
+read_option (Parser *parser, const Option *option)
+{
+  TnArguments *arguments = parser->arguments;
+  const char *value = option->value != NULL ? take_value (parser, option->value) : "";
+
+  if (value == NULL)
+    return FALSE;
+  if (option->value == NULL && parser->attached != NULL)
+    return tn_log_refuse (parser->log, NULL, "%s takes no value.", option->flag);
+  if (parser->seen & option->id & (TN_OPTION_PRINT | TN_OPTION_OUTPUT | TN_OPTION_SAVE))
+    return tn_log_refuse (parser->log, NULL, "%s is given twice. Give it once.", option->flag);
+  parser->seen |= option->id;
+
+  switch (option->id) {
+  case TN_OPTION_FORMAT:
+    return read_format (parser, value);
+  case TN_OPTION_THREADS:
+    return read_threads (parser, value);
+  case TN_OPTION_SET:
+    g_ptr_array_add (arguments->overrides, (char *) value);
+    break;
+  case TN_OPTION_PRINT:
+    arguments->print = value;
+    break;
+  case TN_OPTION_OUTPUT:
+    arguments->output = value;
+    break;
+  case TN_OPTION_SAVE:
+    arguments->save = value;
+    break;
+  case TN_OPTION_STRICT:
+    arguments->strict = TRUE;
+    break;
+  default:
+    arguments->quiet = TRUE;
+  }
+  return TRUE;
+}
+
+/* A switch may stand alone, so the next word is its value only if it looks like one. */
+static const char *
+take_setting_value (Parser *parser, const TnSetting *setting)
+{
+  g_autofree char *usage = tn_setting_usage (setting);
+
+  if (setting->kind == TN_SETTING_BOOLEAN && parser->attached == NULL &&
+      (*parser->next == NULL || !g_strv_contains (TN_NAMES ("true", "false"), *parser->next)))
+    return "true";
+  return take_value (parser, usage);
+}
+
+static gboolean
+read_setting (Parser *parser, const TnSetting *setting, const char *typed)
+{
+  if (typed == NULL)
+    return FALSE;
+  if (json_object_object_get_ex (parser->arguments->settings, setting->name, NULL))
+    return refuse_repeat (parser);
+
+  /* One block has no parameters, so `${` is plain text. */
+  g_autofree char *text = tn_parameters_escape (typed);
+  g_autofree char *problem = NULL;
+  json_object *value;
+  if (!tn_setting_parse_typed (setting, text, &value, &problem))
+    return tn_log_refuse (parser->log, setting->name, "%s: %s", parser->flag, problem);
+  json_object_object_add (parser->arguments->settings, setting->name, value);
+  return TRUE;
+}
+
+static gboolean
+read_flag (Parser *parser)
+{
+  const TnBlock *block = parser->arguments->block;
+  g_autoptr (GPtrArray) known = g_ptr_array_new_with_free_func (g_free);
+
+  for (const TnSetting *setting = block != NULL ? block->settings : NULL;
+       setting != NULL && setting->name != NULL; setting++) {
+    g_autofree char *name = tn_kebab_case (setting->name);
+    g_autofree char *negation = g_strconcat ("--no-", name, NULL);
+
+    g_ptr_array_add (known, g_strconcat ("--", name, NULL));
+    if (g_str_equal (parser->flag, known->pdata[known->len - 1]))
+      return read_setting (parser, setting, take_setting_value (parser, setting));
+    if (setting->kind == TN_SETTING_BOOLEAN && parser->attached == NULL &&
+        g_str_equal (parser->flag, negation))
+      return read_setting (parser, setting, "false");
+  }
+  for (const Option *option = options; option < options + G_N_ELEMENTS (options); option++) {
+    if (!(parser->command->options & option->id))
+      continue;
+    if (g_str_equal (parser->flag, option->flag))
+      return read_option (parser, option);
+    g_ptr_array_add (known, g_strdup (option->flag));
+  }
+
+  g_ptr_array_add (known, NULL);
+  g_autofree char *advice = tn_names_advise (parser->flag, (const char *const *) known->pdata);
+  return tn_log_refuse (parser->log, NULL, "This command has no option %s. %s", tn_named (parser->flag).text,
+                        advice);
+}
+
+static gboolean
+check_operands (const TnArguments *arguments, const TnCommand *command, TnLog *log)
+{
+  if (arguments->help)
+    return TRUE;
+  if (arguments->operands->len < command->min_operands)
+    return tn_log_refuse (log, NULL, "Something is missing. The command is: tenon %s %s", command->name,
+                          command->operands);
+  if (arguments->operands->len > command->max_operands)
+    return tn_log_refuse (log, NULL, "%s is one word too many. The command is: tenon %s %s",
+                          tn_named (arguments->operands->pdata[command->max_operands]).text, command->name,
+                          command->operands);
+  return TRUE;
+}
+
+gboolean
+tn_arguments_parse (TnArguments *arguments, const TnCommand *command, const TnBlock *block,
+                    char *const *words, TnLog *log)
+{
+  Parser parser = { arguments, command, log, .next = words };
+  gboolean only_operands = FALSE;
+
+  *arguments =
+    (TnArguments){ block, json_object_new_object (), g_ptr_array_new (), .overrides = g_ptr_array_new () };
+  while (*parser.next != NULL) {
+    char *word = *parser.next++;
+
+    if (only_operands || word[0] != '-' || word[1] == '\0') {
+      g_ptr_array_add (arguments->operands, word);
+    } else if (g_str_equal (word, "--")) {
+      only_operands = TRUE;
+    } else if (g_str_equal (word, "--help") || g_str_equal (word, "-h")) {
+      arguments->help = TRUE;
+    } else {
+      g_auto (GStrv) parts = g_strsplit (word, "=", 2);
+      parser.flag = parts[0];
+      parser.attached = parts[1] != NULL ? word + strlen (parts[0]) + 1 : NULL;
+      if (!read_flag (&parser))
+        return FALSE;
+    }
+  }
+  return check_operands (arguments, command, log);
+}
+
+void
+tn_arguments_clear (TnArguments *arguments)
+{
+  g_clear_pointer (&arguments->settings, json_object_put);
+  g_clear_pointer (&arguments->operands, g_ptr_array_unref);
+  g_clear_pointer (&arguments->overrides, g_ptr_array_unref);
+}

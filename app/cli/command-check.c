@@ -1,0 +1,22 @@
+#include "command.h"
+#include "overrides.h"
+
+#include "engine/run.h"
+
+static void
+run (const TnArguments *arguments, TnLog *log)
+{
+  g_autoptr (TnPipeline) pipeline = tn_overrides_open (arguments, log);
+  if (pipeline != NULL)
+    tn_check (pipeline, &(TnRunOptions){ .threads = arguments->threads, .strict = arguments->strict }, log);
+}
+
+const TnCommand tn_command_check = {
+  .name = "check",
+  .operands = "PIPELINE",
+  .summary = "Report every problem that shows without running a block",
+  .min_operands = 1,
+  .max_operands = 1,
+  .options = TN_OPTION_SET | TN_OPTION_STRICT | TN_OPTION_QUIET | TN_OPTION_THREADS,
+  .run = run,
+};

@@ -1,0 +1,48 @@
+/* A command of `tenon` is one constant descriptor in a file of its own, and one line in main.c. */
+#pragma once
+
+#include "blocks/block.h"
+#include "settings/json.h"
+
+typedef enum { TN_FORMAT_AUTOMATIC, TN_FORMAT_CSV, TN_FORMAT_JSON, TN_FORMAT_TABLE, TN_FORMAT_TEXT } TnFormat;
+
+typedef enum {
+  TN_OPTION_PRINT = 1 << 0,
+  TN_OPTION_SET = 1 << 1,
+  TN_OPTION_OUTPUT = 1 << 2,
+  TN_OPTION_SAVE = 1 << 3,
+  TN_OPTION_FORMAT = 1 << 4,
+  TN_OPTION_STRICT = 1 << 5,
+  TN_OPTION_QUIET = 1 << 6,
+  TN_OPTION_THREADS = 1 << 7,
+  TN_OPTIONS_OF_A_RUN =
+    TN_OPTION_SET | TN_OPTION_FORMAT | TN_OPTION_STRICT | TN_OPTION_QUIET | TN_OPTION_THREADS,
+} TnOption;
+
+/* What was typed. The strings belong to argv. */
+typedef struct {
+  const TnBlock *block;  /* where the command is a block's name */
+  json_object *settings; /* that block's */
+  GPtrArray *operands;
+  GPtrArray *overrides; /* each `--set` */
+  const char *print, *output, *save;
+  TnFormat format;
+  guint threads;
+  gboolean strict, quiet, help;
+} TnArguments;
+
+typedef struct {
+  const char *name;
+  const char *operands; /* for the usage line */
+  const char *summary;
+  guint min_operands, max_operands;
+  TnOption options;
+  /* Says what went wrong in the log, which decides the exit status. */
+  void (*run) (const TnArguments *arguments, TnLog *log);
+} TnCommand;
+
+extern const TnCommand tn_command_run;
+extern const TnCommand tn_command_check;
+extern const TnCommand tn_command_blocks;
+extern const TnCommand tn_command_schema;
+extern const TnCommand tn_command_one_block;

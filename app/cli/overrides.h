@@ -1,0 +1,10 @@
+/* `--set`. */
+#pragma once
+
+#include "command.h"
+#include "pipeline/pipeline.h"
+
+/* The pipeline with each override applied, or NULL. */
+TnPipeline *tn_overrides_apply (TnPipeline *pipeline, const TnArguments *arguments, TnLog *log);
+/* The same for the file that the first operand names. */
+TnPipeline *tn_overrides_open (const TnArguments *arguments, TnLog *log);

@@ -1,0 +1,18 @@
+/* Sinks for tn_run_into that print a table on standard output. */
+#pragma once
+
+#include "blocks/block.h"
+#include "io/outputs.h"
+
+extern const TnBlock tn_printer_csv;
+extern const TnBlock tn_printer_json;
+extern const TnBlock tn_printer_aligned;
+
+static inline TnOutputFile *
+tn_printer_open (TnJob *job)
+{
+  return tn_outputs_open (job->files, "-", "-", &job->log);
+}
+
+/* The `plan` of a printer whose output depends on every column's type. */
+gboolean tn_printer_plan_typed (TnJob *job, TnState *state, const TnSettings *settings);
