@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Installs what is missing (on Debian), builds Tenon, and then runs, tests or times it.
+set -euo pipefail
+
+usage() {
+  cat <<'END'
+Usage: ./build.sh [COMMAND]
+
+  (none)           Build build/app/cli/tenon and build/app/desktop/tenon-desktop
+  run [FILE...]    Open an example, or those files, in the window; with no display, print the result
+  test [ARG...]    Run the tests; the arguments go to `meson test`
+  bench [ARG...]   Time Tenon beside Polars, DuckDB and RapidFuzz; the arguments go to tests/bench/yardstick
+  docs             Regenerate data/schema and docs/blocks.md from the blocks' declarations
+  setup [PKG...]   Only install what building and testing need, and those Debian packages
+END
+}
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=$root/build
+programs=(app/cli/tenon app/desktop/tenon-desktop)
+example=$root/data/examples/asof-join/asof-join.tenon.json
+
+build_packages=(
+  gcc g++ libc6-dev meson ninja-build pkgconf gettext
+  libglib2.0-dev libglib2.0-dev-bin libjson-c-dev libcsv-dev libutf8proc-dev libxxhash-dev
+  libdouble-conversion-dev libpcre2-dev zlib1g-dev libarchive-dev libexpat1-dev libxlsxwriter-dev libsqlite3-dev
+  libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev libxml2-utils
+  librsvg2-common adwaita-icon-theme fonts-cantarell shared-mime-info tzdata
+)
+test_packages=(python3 python3-jsonschema python3-openpyxl xvfb xauth xdotool dbus desktop-file-utils appstream)
+peer_packages=(python=3.12 polars python-duckdb rapidfuzz numpy pyarrow scikit-learn openpyxl)
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+is_debian() {
+  [[ -f /etc/debian_version ]] && command -v apt-get >/dev/null
+}
+
+install_packages() {
+  is_debian || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "run this as root first: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source must not stop an install from the others.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+configure() {
+  [[ -f $build/build.ninja ]] && return
+  meson setup --buildtype=release "$build" "$root" >&2 && return
+  is_debian && exit 1
+  fail "install your system's counterparts of these Debian packages, and try again: ${build_packages[*]}
+The tests also need: ${test_packages[*]}"
+}
+
+# Standard output is left to the program that runs afterwards.
+compile() {
+  install_packages "${build_packages[@]}"
+  configure
+  ninja -C "$build" "$@" >&2
+}
+
+run() {
+  compile "${programs[@]}"
+  if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+    exec "$build/app/desktop/tenon-desktop" "${@:-$example}"
+  fi
+  echo "There is no display, so the pipeline runs on the command line." >&2
+  exec "$build/app/cli/tenon" run "${@:-$example}"
+}
+
+bench() {
+  local peers=$HOME/.cache/tenon-peers
+  local python=${TENON_PEERS_PYTHON:-$peers/bin/python}
+  if [[ ! -x $python ]]; then
+    if [[ -n ${TENON_PEERS_PYTHON:-} ]] || ! command -v micromamba >/dev/null; then
+      fail "install micromamba, or set TENON_PEERS_PYTHON to a Python with: ${peer_packages[*]:1}"
+    fi
+    micromamba create -y -p "$peers" -c conda-forge "${peer_packages[@]}" >&2
+  fi
+  compile app/cli/tenon
+  exec "$python" "$root/tests/bench/yardstick" --tenon "$build/app/cli/tenon" "$@"
+}
+
+command=${1:-build}
+shift || true
+case $command in
+  build) compile "${programs[@]}" ;;
+  run) run "$@" ;;
+  test)
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    compile
+    meson test -C "$build" --print-errorlogs "$@"
+    ;;
+  bench) bench "$@" ;;
+  docs)
+    compile app/cli/tenon
+    python3 "$root/tests/project/generate.py" "$build/app/cli/tenon"
+    ;;
+  setup) install_packages "${build_packages[@]}" "${test_packages[@]}" "$@" ;;
+  -h | --help | help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac
