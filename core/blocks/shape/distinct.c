@@ -26,7 +26,7 @@ typedef struct {
 struct TnState {
   Keep keep;
   TnGrouping grouping;
-  TnRecords chosen; /* for each group, the number of its row, from 1 */
+  TnIdRecords chosen; /* for each group, the number of its row, from 1 */
   GArray *held;
   guint32 n_rows, n_groups;
 };
@@ -119,11 +119,11 @@ choose_rows (TnState *state, const TnParcel *parcel, guint32 *fresh)
 {
   const guint32 n_rows = tn_chunk_n_rows (parcel->chunk), before = state->n_rows;
   const gboolean replaces = state->keep == KEEP_LAST;
-  const TnRecords records = state->chosen;
+  const TnIdRecords records = state->chosen;
   guint32 n_fresh = 0;
 
   for (guint32 row = 0; row < n_rows; row++) {
-    guint32 *chosen = tn_records_at (&records, parcel->ids[row]);
+    guint32 *chosen = tn_id_records_at (&records, parcel->ids[row]);
     const guint32 earlier = *chosen;
     *chosen = earlier == 0 || replaces ? before + row + 1 : earlier;
     fresh[n_fresh] = row;
@@ -151,7 +151,7 @@ gather (TnJob *job, TnState *state, TnParcel *parcel)
   tn_autofree guint32 *fresh = tn_new (guint32, n_rows);
   Held held = { .first_row = state->n_rows };
 
-  if (fresh == NULL || !tn_records_cover (&state->chosen, parcel->ids, n_rows))
+  if (fresh == NULL || !tn_id_records_cover (&state->chosen, parcel->ids, n_rows))
     return FALSE;
   const guint32 n_fresh = choose_rows (state, parcel, fresh);
   state->n_rows += n_rows;
@@ -188,7 +188,7 @@ emit_port (TnStep *step, const TnState *state, const Held *held, guint port)
     return TRUE;
   guint32 *rows = tn_arena_new (&step->worker->arena, guint32, n_rows);
   for (guint32 row = 0; row < n_rows; row++) {
-    const guint32 *chosen = tn_records_at (&state->chosen, held->rows.ids[row]);
+    const guint32 *chosen = tn_id_records_at (&state->chosen, held->rows.ids[row]);
     rows[count] = row;
     count += (*chosen == held->first_row + row + 1) == (port == RESULT);
   }
@@ -209,7 +209,7 @@ static void
 clear (TnState *state)
 {
   tn_grouping_clear (&state->grouping);
-  tn_records_clear (&state->chosen);
+  tn_id_records_clear (&state->chosen);
   g_clear_pointer (&state->held, g_array_unref);
 }
 

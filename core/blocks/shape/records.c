@@ -1,7 +1,7 @@
 #include "blocks/shape/records.h"
 
 gboolean
-tn_records_cover (TnRecords *records, const guint32 *ids, guint32 count)
+tn_id_records_cover (TnIdRecords *records, const guint32 *ids, guint32 count)
 {
   guint32 last = 0;
 
@@ -19,7 +19,7 @@ tn_records_cover (TnRecords *records, const guint32 *ids, guint32 count)
 }
 
 void
-tn_records_clear (TnRecords *records)
+tn_id_records_clear (TnIdRecords *records)
 {
   while (records->n_pages > 0)
     tn_free (records->pages[--records->n_pages]);

@@ -10,14 +10,14 @@ typedef struct {
   gsize size;
   char **pages;
   guint n_pages;
-} TnRecords;
+} TnIdRecords;
 
 /* Makes sure that these ids have records. FALSE when memory runs out. */
-gboolean tn_records_cover (TnRecords *records, const guint32 *ids, guint32 count);
-void tn_records_clear (TnRecords *records);
+gboolean tn_id_records_cover (TnIdRecords *records, const guint32 *ids, guint32 count);
+void tn_id_records_clear (TnIdRecords *records);
 
 static inline void *
-tn_records_at (const TnRecords *records, guint32 id)
+tn_id_records_at (const TnIdRecords *records, guint32 id)
 {
   return records->pages[id / TN_RECORDS_PER_PAGE] + id % TN_RECORDS_PER_PAGE * records->size;
 }

@@ -178,10 +178,10 @@ lay_out_times (TnState *state, const TnSettings *settings, Value from, Value to,
   const Unit unit = settings->unit != UNSET ? settings->unit : from.type.kind == TN_TIME ? HOUR : DAY;
   TnType *type = &state->type;
 
-  if (step.type.kind != TN_INTEGER || step.type.digits > 12)
+  if (step.type.kind != TN_INTEGER || step.text.length > 12)
     return tn_log_refuse (
       log, "step",
-      "For dates and times, \"step\" is a whole number of at most 12 digits. Choose another \"unit\".");
+      "For dates and times, \"step\" is a whole number, and not a huge one. Choose another \"unit\".");
   if (from.type.kind == TN_TIME && unit >= DAY)
     return tn_log_refuse (log, "unit",
                           "A time of day cannot go by %ss. Set \"unit\" to hour, minute or second.",

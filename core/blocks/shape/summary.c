@@ -31,7 +31,7 @@ struct TnSummary {
   const char *setting;
   TnGrouping grouping;
   GArray *sources, *measures, *pieces;
-  TnRecords records; /* each begins with its group's number of rows */
+  TnIdRecords records; /* each begins with its group's number of rows */
 };
 
 struct TnParcel {
@@ -98,7 +98,7 @@ tn_summary_free (TnSummary *summary)
   g_array_unref (summary->sources);
   g_array_unref (summary->measures);
   g_array_unref (summary->pieces);
-  tn_records_clear (&summary->records);
+  tn_id_records_clear (&summary->records);
   g_free (summary);
 }
 
@@ -274,14 +274,14 @@ tn_summary_gather (TnSummary *summary, const TnParcel *parcel)
   guint32 n_fresh = 0;
   char *records[TN_BATCH];
 
-  if (fresh == NULL || !tn_records_cover (&summary->records, parcel->ids, n_rows))
+  if (fresh == NULL || !tn_id_records_cover (&summary->records, parcel->ids, n_rows))
     return FALSE;
 
-  const TnRecords all = summary->records;
+  const TnIdRecords all = summary->records;
   for (guint32 first = 0; first < n_rows; first += TN_BATCH) {
     const guint32 count = MIN (TN_BATCH, n_rows - first);
     for (guint32 i = 0; i < count; i++) {
-      records[i] = tn_records_at (&all, parcel->ids[first + i]);
+      records[i] = tn_id_records_at (&all, parcel->ids[first + i]);
       __builtin_prefetch (records[i], 1);
       __builtin_prefetch (records[i] + all.size - 1, 1);
     }
@@ -313,7 +313,7 @@ tn_summary_finish (TnSummary *summary, TnJob *job)
   /* The whole table is one group, even without rows. */
   const Piece piece = { NULL, tn_new0 (guint32, 1), 1 };
   g_array_append_val (summary->pieces, piece);
-  return piece.ids != NULL && tn_records_cover (&summary->records, piece.ids, 1);
+  return piece.ids != NULL && tn_id_records_cover (&summary->records, piece.ids, 1);
 }
 
 void
@@ -343,7 +343,7 @@ static gboolean
 spell_measures (const TnSummary *summary, const Piece *piece, TnCellsBuilder *builder, TnLog *log)
 {
   for (guint32 group = 0; group < piece->n_groups; group++) {
-    char *record = tn_records_at (&summary->records, piece->ids[group]);
+    char *record = tn_id_records_at (&summary->records, piece->ids[group]);
     for (guint i = 0; i < summary->measures->len; i++) {
       const Measure *measure = &g_array_index (summary->measures, Measure, i);
       if (!measure->work.accumulator->spell (&measure->work, record, builder))
