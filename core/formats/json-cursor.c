@@ -79,6 +79,8 @@ take_escape (TnJsonCursor *cursor, TnBuffer *out)
   int character = take_byte (cursor, 'u') ? take_unit (cursor) : -1;
   if (character < 0)
     return tn_json_cursor_fail (cursor, "a backslash begins no escape; a backslash itself is written \\\\");
+  if (character == 0)
+    return tn_json_cursor_fail (cursor, "a string holds \\u0000, which text cannot");
   if (character >= 0xD800 && character <= 0xDFFF) {
     const int low = character < 0xDC00 && take_word (cursor, "\\u") ? take_unit (cursor) : -1;
 

@@ -1,9 +1,9 @@
 #include "formats/json-format.h"
 
 #include "base/arena.h"
+#include "formats/buffer.h"
 
-/* In a list every row begins with a comma, since no chunk knows that it is the first. */
-#define ROW_OPENING ",\n  "
+#define ROW_OPENING "\n  "
 #define LONGEST_ESCAPE 6
 
 static inline char *
@@ -78,7 +78,7 @@ format_keys (const TnSchema *schema, TnArena *arena)
 static gsize
 read_batch (const TnChunk *chunk, const TnText *keys, guint32 first, guint32 count, TnText *cells)
 {
-  gsize most = count * sizeof (ROW_OPENING "{}");
+  gsize most = count * sizeof ("," ROW_OPENING "{}");
 
   for (guint column = 0; column < tn_chunk_n_columns (chunk); column++, cells += count) {
     tn_chunk_read (chunk, column, first, count, cells);
@@ -97,32 +97,26 @@ tn_json_format_rows (const TnChunk *chunk, const TnSchema *schema, TnJsonLayout 
   g_auto (TnArena) arena = { 0 };
   const TnText *keys = format_keys (schema, &arena);
   TnText *cells = tn_arena_new (&arena, TnText, batch * schema->n_columns);
-  tn_autofree char *bytes = NULL;
-  gsize length = 0, room = 0;
+  TnBuffer bytes = { 0 };
 
   for (guint32 first = 0; first < n_rows; first += batch) {
     const guint32 count = MIN (batch, n_rows - first);
-    const gsize needed = length + read_batch (chunk, keys, first, count, cells);
+    char *out = tn_buffer_reserve (&bytes, read_batch (chunk, keys, first, count, cells));
 
-    if (needed > room) {
-      char *larger = tn_realloc (bytes, 2, needed);
-      if (larger == NULL)
-        return NULL;
-      bytes = larger;
-      room = 2 * needed;
-    }
-    char *out = bytes + length;
+    if (out == NULL)
+      break;
     for (guint32 row = 0; row < count; row++) {
+      if (layout == TN_JSON_LIST && first + row > 0)
+        *out++ = ',';
       out = append (out, opening);
       for (guint column = 0; column < schema->n_columns; column++)
         out = append_value (append (out, keys[column]), cells[column * count + row],
                             schema->columns[column].type.kind);
       out = append (out, closing);
     }
-    length = (gsize) (out - bytes);
+    bytes.length = (gsize) (out - bytes.bytes);
   }
-  char *taken = g_steal_pointer (&bytes);
-  return g_bytes_new_with_free_func (taken, length, tn_free, taken);
+  return tn_buffer_steal (&bytes);
 }
 
 gboolean
@@ -133,17 +127,17 @@ tn_json_write_rows (TnJsonWriter *writer, GBytes *rows, TnLog *log)
 
   if (length == 0)
     return TRUE;
-  if (writer->layout == TN_JSON_LINES || writer->begun)
-    return tn_output_file_write (writer->file, bytes, length, log);
+  if (writer->layout == TN_JSON_LIST &&
+      !tn_output_file_write (writer->file, tn_json_list_joint (writer->begun), 1, log))
+    return FALSE;
   writer->begun = TRUE;
-  return tn_output_file_write (writer->file, "[", 1, log) &&
-         tn_output_file_write (writer->file, bytes + 1, length - 1, log);
+  return tn_output_file_write (writer->file, bytes, length, log);
 }
 
 gboolean
 tn_json_write_end (TnJsonWriter *writer, TnLog *log)
 {
-  const TnText ending = tn_text (writer->begun ? "\n]\n" : "[]\n");
+  const TnText ending = tn_text (tn_json_list_ending (writer->begun));
 
   return writer->layout == TN_JSON_LINES ||
          tn_output_file_write (writer->file, ending.bytes, ending.length, log);

@@ -176,7 +176,8 @@ read_cell (Reader *reader, int index)
       return FALSE;
     if (!g_utf8_validate_len (bytes, length, NULL))
       return tn_log_fail (
-        reader->log, "path", "%s, row %u: the text in column %s is not UTF-8. Mend it in the database.",
+        reader->log, "path",
+        "%s, row %u: the text in column %s is not UTF-8, or holds a NUL. Mend it in the database.",
         reader->shown, reader->n_rows, tn_named (sqlite3_column_name (reader->select, index)).text);
     tn_buffer_add (text, bytes, length);
   }

@@ -117,7 +117,7 @@ report_errors (const TnGrid *grid, const char *shown, const char *const *blanks,
 gboolean
 tn_xlsx_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLog *log)
 {
-  g_auto (TnBook) book = { .zip = { source->bytes, source->shown, workers } };
+  g_auto (TnBook) book = { .zip = { source->bytes, source->shown, .workers = workers } };
   g_auto (TnWorksheet) sheet = { .book = &book };
   TnArea area;
 

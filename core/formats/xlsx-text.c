@@ -28,7 +28,7 @@ read_character (const char *at, const char *end, gunichar *character)
 
   *character = (gunichar) unit;
   if (unit < 0xD800 || unit > 0xDFFF)
-    return unit >= 0 ? ESCAPE_LENGTH : 0;
+    return unit > 0 ? ESCAPE_LENGTH : 0;
 
   const int low = read_escape (at + ESCAPE_LENGTH, end);
   if (unit >= 0xDC00 || low < 0xDC00 || low > 0xDFFF)

@@ -92,7 +92,7 @@ check_size (const TnZipPart *part, guint64 size, TnLog *log)
 {
   const guint64 packed = g_bytes_get_size (part->zip->bytes);
 
-  return size <= MAX (ALWAYS_ALLOWED, packed * MOST_INFLATION) ||
+  return part->zip->trusted || size <= MAX (ALWAYS_ALLOWED, packed * MOST_INFLATION) ||
          tn_log_fail (log, "path",
                       "%s is refused as too large: its part %s inflates to %s MB or more, over %d times the "
                       "size of the file. If you trust it, save the sheet as CSV and read that.",

@@ -8,6 +8,7 @@ typedef struct {
   GBytes *bytes;
   const char *shown;
   const TnWorkers *workers; /* for cancellation; may be NULL */
+  gboolean trusted;         /* Tenon has just written it, so there is no limit */
 } TnZip;
 
 /* Each has an archive handle of its own, so parts can be read on different threads. */

@@ -21,6 +21,8 @@ struct TnOutputFile {
 
 struct TnOutputs {
   GPtrArray *files;
+  GPtrArray *joints;
+  GHashTable *joints_by_file;
 };
 
 static void
@@ -38,17 +40,28 @@ free_file (gpointer data)
   g_free (file);
 }
 
+static void
+free_joint (gpointer data)
+{
+  TnJointOutput *joint = data;
+  joint->free (joint);
+}
+
 TnOutputs *
 tn_outputs_new (void)
 {
   TnOutputs *outputs = g_new (TnOutputs, 1);
   outputs->files = g_ptr_array_new_with_free_func (free_file);
+  outputs->joints = g_ptr_array_new_with_free_func (free_joint);
+  outputs->joints_by_file = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return outputs;
 }
 
 void
 tn_outputs_free (TnOutputs *outputs)
 {
+  g_hash_table_unref (outputs->joints_by_file);
+  g_ptr_array_unref (outputs->joints);
   g_ptr_array_unref (outputs->files);
   g_free (outputs);
 }
@@ -115,20 +128,39 @@ send_stream (TnOutputFile *file)
   return (standard || to < 0 || close (to) == 0) && sent;
 }
 
-/* Closing is where a network file system reports that it is full. */
+char *
+tn_output_file_handle (const TnOutputFile *file)
+{
+  return g_strdup_printf ("/proc/self/fd/%d", file->fd);
+}
+
 static gboolean
 give_name (TnOutputFile *file)
 {
-  if (file->name == NULL) {
-    g_autofree char *folder = g_path_get_dirname (file->target);
-    g_autofree char *unique = g_uuid_string_random ();
-    g_autofree char *name = g_strconcat (folder, "/.tenon-", unique, NULL);
-    g_autofree char *open_file = g_strdup_printf ("/proc/self/fd/%d", file->fd);
-    if (linkat (AT_FDCWD, open_file, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
-      return FALSE;
-    file->name = g_steal_pointer (&name);
-  }
-  return close (g_steal_fd (&file->fd)) == 0;
+  if (file->name != NULL)
+    return TRUE;
+
+  g_autofree char *folder = g_path_get_dirname (file->target);
+  g_autofree char *unique = g_uuid_string_random ();
+  g_autofree char *name = g_strconcat (folder, "/.tenon-", unique, NULL);
+  g_autofree char *handle = tn_output_file_handle (file);
+  if (linkat (AT_FDCWD, handle, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
+    return FALSE;
+  file->name = g_steal_pointer (&name);
+  return TRUE;
+}
+
+const char *
+tn_output_file_name (TnOutputFile *file, TnLog *log)
+{
+  return give_name (file) || fail (file, log) ? file->name : NULL;
+}
+
+/* Closing is where a network file system reports that it is full. */
+static gboolean
+name_and_close (TnOutputFile *file)
+{
+  return give_name (file) && close (g_steal_fd (&file->fd)) == 0;
 }
 
 static gboolean
@@ -170,11 +202,48 @@ each_file (const TnOutputs *outputs, gboolean streams, gboolean (*act) (TnOutput
   return TRUE;
 }
 
+void
+tn_outputs_add_joint (TnOutputs *outputs, const char *path, TnJointOutput *joint)
+{
+  g_ptr_array_add (outputs->joints, joint);
+  g_hash_table_insert (outputs->joints_by_file, tn_path_identify (path, STDOUT_FILENO), joint);
+}
+
+TnJointOutput *
+tn_outputs_find_joint (const TnOutputs *outputs, const char *path)
+{
+  g_autofree char *identity = tn_path_identify (path, STDOUT_FILENO);
+  return g_hash_table_lookup (outputs->joints_by_file, identity);
+}
+
+static gboolean
+write_joints (TnOutputs *outputs, TnLog *log)
+{
+  for (guint i = 0; i < outputs->joints->len; i++) {
+    TnJointOutput *joint = g_ptr_array_index (outputs->joints, i);
+    if (!joint->write (joint, outputs, log))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+commit_joints (const TnOutputs *outputs, TnLog *log)
+{
+  for (guint i = 0; i < outputs->joints->len; i++) {
+    TnJointOutput *joint = g_ptr_array_index (outputs->joints, i);
+    if (!joint->commit (joint, log))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean
 tn_outputs_commit (TnOutputs *outputs, TnLog *log)
 {
-  if (each_file (outputs, TRUE, send_stream, log) && each_file (outputs, FALSE, give_name, log) &&
-      each_file (outputs, FALSE, put_in_place, log))
+  if (write_joints (outputs, log) && each_file (outputs, TRUE, send_stream, log) &&
+      each_file (outputs, FALSE, name_and_close, log) && each_file (outputs, FALSE, put_in_place, log) &&
+      commit_joints (outputs, log))
     return TRUE;
   for (guint i = 0; i < outputs->files->len; i++)
     undo (g_ptr_array_index (outputs->files, i));

@@ -1,5 +1,6 @@
 /* The files that one run writes. Each is made beside its target, and all are moved into place only when the
- * whole run has succeeded; until then, and after a failure or a kill, every earlier output stays as it was. */
+ * whole run has succeeded; until then, and after a failure or a kill, every earlier output stays as it was.
+ */
 #pragma once
 
 #include "base/message.h"
@@ -16,6 +17,26 @@ void tn_outputs_free (TnOutputs *outputs);
  * The set owns the file. */
 TnOutputFile *tn_outputs_open (TnOutputs *outputs, const char *path, const char *shown, TnLog *log);
 gboolean tn_output_file_write (TnOutputFile *file, const char *bytes, gsize length, TnLog *log);
+
+/* For a library that opens the file itself, before the commit. The first is a path in /proc. The second is a
+ * hidden name beside the target, which a killed run leaves behind; NULL on failure. */
+char *tn_output_file_handle (const TnOutputFile *file);
+const char *tn_output_file_name (TnOutputFile *file, TnLog *log);
+
+/* An output that several nodes add to, and that is written once they all have. */
+typedef struct TnJointOutput TnJointOutput;
+
+struct TnJointOutput {
+  /* Called as the commit begins. It may open files in the set. */
+  gboolean (*write) (TnJointOutput *joint, TnOutputs *outputs, TnLog *log);
+  /* Called when every file is in place, for what cannot be undone. If it fails, the files are put back. */
+  gboolean (*commit) (TnJointOutput *joint, TnLog *log);
+  void (*free) (TnJointOutput *joint);
+};
+
+/* The set owns it, and finds it by its file however the path is spelled; NULL if there is none. */
+void tn_outputs_add_joint (TnOutputs *outputs, const char *path, TnJointOutput *joint);
+TnJointOutput *tn_outputs_find_joint (const TnOutputs *outputs, const char *path);
 
 gboolean tn_outputs_commit (TnOutputs *outputs, TnLog *log);
 

@@ -1,0 +1,283 @@
+#include "base/phrase.h"
+#include "formats/sqlite.h"
+#include "formats/writers.h"
+#include "table/values.h"
+
+#include <float.h>
+
+#define ROWS_AT_ONCE 64U
+
+typedef enum { BIND_TEXT, BIND_INTEGER, BIND_FLOAT } Binding;
+
+typedef struct {
+  const TnBundle *bundle;
+  sqlite3 *database;
+  const TnBundleTable *table;
+  TnLog *log;
+} Writer;
+
+static gboolean
+fail (const TnBundle *bundle, sqlite3 *database, TnLog *log)
+{
+  g_autofree char *cause = tn_sqlite_explain (database);
+
+  return sqlite3_errcode (database) != SQLITE_INTERRUPT &&
+         tn_log_fail (log, "path", "Cannot write %s. %s", tn_named (bundle->shown).text, cause);
+}
+
+static gboolean
+execute (sqlite3 *database, const char *sql)
+{
+  return sqlite3_exec (database, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+/* Frees `sql`. */
+static gboolean
+execute_built (sqlite3 *database, char *sql)
+{
+  const gboolean done = sql != NULL && execute (database, sql);
+
+  sqlite3_free (sql);
+  return done;
+}
+
+/* A type's `digits` is only a bound, so the values are measured. */
+static guint
+count_whole_digits (const TnChunk *rows, guint column)
+{
+  TnText values[TN_BATCH];
+  gsize most = 0;
+
+  for (guint32 first = 0; first < tn_chunk_n_rows (rows); first += TN_BATCH) {
+    const guint32 count = MIN (TN_BATCH, tn_chunk_n_rows (rows) - first);
+
+    tn_chunk_read (rows, column, first, count, values);
+    for (const TnText *value = values; value < values + count; value++) {
+      const char *point = memchr (value->bytes, '.', value->length);
+      const gsize length = point != NULL ? (gsize) (point - value->bytes) : value->length;
+
+      most = MAX (most, length - (length > 0 && value->bytes[0] == '-'));
+    }
+  }
+  return (guint) most;
+}
+
+static Binding
+declare_column (const Writer *writer, guint index, sqlite3_str *sql)
+{
+  static const char *const names[] = {
+    [TN_ANY] = "TEXT",   [TN_INTEGER] = "INTEGER",     [TN_DECIMAL] = TN_SQLITE_LONG_DECIMAL,
+    [TN_FLOAT] = "REAL", [TN_BOOLEAN] = "BOOLEAN",     [TN_DATE] = "DATE",
+    [TN_TIME] = "TIME",  [TN_TIMESTAMP] = "TIMESTAMP", [TN_TEXT] = "TEXT",
+  };
+  const TnColumn *column = &writer->table->schema->columns[index];
+  const TnKind kind = column->type.kind;
+
+  sqlite3_str_appendf (sql, "%s\"%w\" ", index > 0 ? ", " : "", column->name);
+  if (kind == TN_DECIMAL && count_whole_digits (writer->table->rows, index) + column->type.scale <= DBL_DIG) {
+    sqlite3_str_appendf (sql, "DECIMAL(%d,%d)", DBL_DIG, column->type.scale);
+    return BIND_FLOAT;
+  }
+  if (kind == TN_DECIMAL)
+    tn_log_note (writer->log, NULL,
+                 "The column %s is stored as text, because SQLite keeps only %d digits of a decimal.",
+                 tn_named (column->name).text, DBL_DIG);
+  sqlite3_str_appendall (sql, names[kind]);
+  return kind == TN_INTEGER || kind == TN_BOOLEAN ? BIND_INTEGER : kind == TN_FLOAT ? BIND_FLOAT : BIND_TEXT;
+}
+
+static gboolean
+create_table (const Writer *writer, Binding *bindings)
+{
+  sqlite3_str *sql = sqlite3_str_new (writer->database);
+
+  sqlite3_str_appendf (sql, "DROP TABLE IF EXISTS \"%w\"; CREATE TABLE \"%w\" (", writer->table->name,
+                       writer->table->name);
+  for (guint i = 0; i < writer->table->schema->n_columns; i++)
+    bindings[i] = declare_column (writer, i, sql);
+  sqlite3_str_appendall (sql, ")");
+  return execute_built (writer->database, sqlite3_str_finish (sql));
+}
+
+static int
+bind_value (sqlite3_stmt *insert, int place, TnText value, TnType type, Binding binding)
+{
+  TnExact exact = 0;
+  double number = 0;
+  guint8 present = 0;
+
+  if (value.length == 0)
+    return sqlite3_bind_null (insert, place);
+  if (binding == BIND_TEXT)
+    return sqlite3_bind_text64 (insert, place, value.bytes, value.length, SQLITE_STATIC, SQLITE_UTF8);
+  if (binding == BIND_FLOAT) {
+    tn_values_float (&value, 1, &number, &present);
+    return sqlite3_bind_double (insert, place, number);
+  }
+  tn_values_exact (&value, 1, type, &exact, &present);
+  return sqlite3_bind_int64 (insert, place, (sqlite3_int64) exact);
+}
+
+static gboolean
+insert_batch (sqlite3_stmt *insert, const TnBundleTable *table, const Binding *bindings, guint32 first,
+              TnText *values)
+{
+  const guint32 count = MIN (ROWS_AT_ONCE, tn_chunk_n_rows (table->rows) - first);
+  const TnSchema *schema = table->schema;
+
+  for (guint column = 0; column < schema->n_columns; column++)
+    tn_chunk_read (table->rows, column, first, count, values + (gsize) column * count);
+  for (guint32 row = 0; row < count; row++) {
+    for (guint column = 0; column < schema->n_columns; column++)
+      if (bind_value (insert, (int) column + 1, values[column * count + row], schema->columns[column].type,
+                      bindings[column]) != SQLITE_OK)
+        return FALSE;
+    if (sqlite3_step (insert) != SQLITE_DONE || sqlite3_reset (insert) != SQLITE_OK)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+insert_rows (const Writer *writer, const Binding *bindings)
+{
+  const TnBundleTable *table = writer->table;
+  g_autoptr (GString) places = g_string_new ("?");
+  g_autofree TnText *values = g_new (TnText, (gsize) ROWS_AT_ONCE * table->schema->n_columns);
+
+  for (guint i = 1; i < table->schema->n_columns; i++)
+    g_string_append (places, ", ?");
+  g_autoptr (sqlite3_stmt) insert =
+    tn_sqlite_prepare (writer->database, "INSERT INTO \"%w\" VALUES (%s)", table->name, places->str);
+  gboolean done = insert != NULL;
+
+  for (guint32 first = 0; first < tn_chunk_n_rows (table->rows) && done; first += ROWS_AT_ONCE)
+    done = insert_batch (insert, table, bindings, first, values);
+  return done || fail (writer->bundle, writer->database, writer->log);
+}
+
+/* Adds the name and the SQL of each index and trigger of the table that is about to be replaced. */
+static gboolean
+list_attachments (const Writer *writer, GPtrArray *attachments)
+{
+  g_autoptr (sqlite3_stmt) list =
+    tn_sqlite_prepare (writer->database,
+                       "SELECT name, sql FROM sqlite_master WHERE type IN ('index', 'trigger') AND sql NOT "
+                       "NULL AND tbl_name = %Q COLLATE NOCASE",
+                       writer->table->name);
+  int status = SQLITE_ERROR;
+
+  while (list != NULL && (status = sqlite3_step (list)) == SQLITE_ROW)
+    for (int i = 0; i < 2; i++)
+      g_ptr_array_add (attachments, g_strdup ((const char *) sqlite3_column_text (list, i)));
+  return status == SQLITE_DONE;
+}
+
+/* Tenon declares no keys or constraints, so a table that has any was designed by someone else. */
+static void
+note_lost_constraints (const Writer *writer)
+{
+  const char *name = writer->table->name;
+  g_autoptr (sqlite3_stmt) find = tn_sqlite_prepare (
+    writer->database,
+    "SELECT 1 FROM pragma_table_info(%Q) WHERE pk OR \"notnull\" OR dflt_value NOT NULL UNION "
+    "SELECT 1 FROM pragma_index_list(%Q) WHERE origin <> 'c' UNION SELECT 1 FROM pragma_foreign_key_list(%Q)",
+    name, name, name);
+
+  if (find != NULL && sqlite3_step (find) == SQLITE_ROW)
+    tn_log_note (writer->log, "table",
+                 "The table %s of %s is replaced by one without its keys, constraints and defaults.",
+                 tn_named (name).text, tn_named (writer->bundle->shown).text);
+}
+
+static gboolean
+restore_attachment (const Writer *writer, const char *name, const char *sql)
+{
+  g_autoptr (sqlite3_stmt) create = tn_sqlite_prepare (writer->database, "%s", sql);
+
+  if (create != NULL && sqlite3_step (create) == SQLITE_DONE)
+    return TRUE;
+  const int code = sqlite3_errcode (writer->database);
+  if (code != SQLITE_ERROR && code != SQLITE_CONSTRAINT)
+    return fail (writer->bundle, writer->database, writer->log);
+
+  g_autofree char *cause = tn_sqlite_explain (writer->database);
+  const gboolean replace = writer->table->replace;
+  TnMessage *message = tn_message_new (
+    replace ? TN_NOTE : TN_ERROR, "replace",
+    "The index or trigger %s of the table %s does not fit the new rows. %s %s", tn_named (name).text,
+    tn_named (writer->table->name).text, cause, replace ? "It is dropped." : "Set \"replace\" to drop it.");
+
+  if (!replace)
+    tn_message_add_fix (message, "Replace Table", "{\"replace\": true}");
+  tn_log_add (writer->log, message);
+  return replace;
+}
+
+static gboolean
+write_table (const Writer *writer)
+{
+  g_autoptr (GPtrArray) attachments = g_ptr_array_new_with_free_func (g_free);
+  g_autofree Binding *bindings = g_new (Binding, writer->table->schema->n_columns);
+
+  note_lost_constraints (writer);
+  if (!list_attachments (writer, attachments) || !create_table (writer, bindings))
+    return fail (writer->bundle, writer->database, writer->log);
+  if (!insert_rows (writer, bindings))
+    return FALSE;
+  for (guint i = 0; i < attachments->len; i += 2)
+    if (!restore_attachment (writer, attachments->pdata[i], attachments->pdata[i + 1]))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+write_tables (const TnBundle *bundle, TnLog *log)
+{
+  gboolean written = TRUE;
+
+  for (guint i = 0; i < bundle->tables->len && written; i++) {
+    const Writer writer = { bundle, bundle->database, &g_array_index (bundle->tables, TnBundleTable, i),
+                            log };
+
+    written = write_table (&writer);
+    for (guint m = 0; m < log->n_messages; m++)
+      tn_message_claim (log->messages[m], writer.table->node);
+  }
+  return written;
+}
+
+/* A database that exists is changed in place, since other programs may have it open. Its lock is taken and
+ * its pages are written now, which leaves little to go wrong in the commit. A new one is made like any
+ * output. */
+gboolean
+tn_sqlite_write (TnBundle *bundle, TnOutputs *outputs, TnLog *log)
+{
+  const gboolean exists = g_file_test (bundle->path, G_FILE_TEST_EXISTS);
+  TnOutputFile *file = exists ? NULL : tn_outputs_open (outputs, bundle->path, bundle->shown, log);
+  const char *path = exists ? bundle->path : file != NULL ? tn_output_file_name (file, log) : NULL;
+
+  if (path == NULL)
+    return FALSE;
+  if (!tn_sqlite_open (path, "mode=rw", bundle->workers, &bundle->database) ||
+      !execute (bundle->database,
+                exists ? "BEGIN EXCLUSIVE" : "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN"))
+    return fail (bundle, bundle->database, log);
+  if (!write_tables (bundle, log))
+    return FALSE;
+  if (!exists)
+    return tn_sqlite_commit (bundle, log);
+
+  const int status = sqlite3_db_cacheflush (bundle->database);
+  return status == SQLITE_OK || tn_log_fail (log, "path", "Cannot write %s: %s.",
+                                             tn_named (bundle->shown).text, sqlite3_errstr (status));
+}
+
+gboolean
+tn_sqlite_commit (TnBundle *bundle, TnLog *log)
+{
+  g_autoptr (sqlite3) database = g_steal_pointer (&bundle->database);
+
+  sqlite3_progress_handler (database, 0, NULL, NULL);
+  return execute (database, "COMMIT") || fail (bundle, database, log);
+}
