@@ -1,0 +1,171 @@
+#include "expr/check.h"
+
+#include <math.h>
+
+/* Both arguments at the result's scale. */
+static inline gboolean
+aligned (const TnCall *call, TnExact *a, TnExact *b)
+{
+  return tn_exact_multiply (tn_arg (call, 0).exact, call->term->factors[0], a) &&
+         tn_exact_multiply (tn_arg (call, 1).exact, call->term->factors[1], b);
+}
+
+/* A subtraction has a negative factor. */
+static inline TnStatus
+add_exact (const TnCall *call, TnValue *out)
+{
+  TnExact a = 0;
+  TnExact b = 0;
+
+  if (!aligned (call, &a, &b) || __builtin_add_overflow (a, b, &a))
+    return tn_fault_overflow (call);
+  return tn_give_number (call, out, a);
+}
+
+static inline TnStatus
+multiply_exact (const TnCall *call, TnValue *out)
+{
+  TnExact product = 0;
+
+  if (!tn_exact_multiply (tn_arg (call, 0).exact, tn_arg (call, 1).exact, &product))
+    return tn_fault_overflow (call);
+  return tn_give_number (call, out, product);
+}
+
+static TnStatus
+divide_exact (const TnCall *call, TnValue *out)
+{
+  TnExact a = 0;
+  TnExact b = 0;
+
+  if (!aligned (call, &a, &b))
+    return tn_fault_overflow (call);
+  if (b == 0)
+    return TN_DIVIDES_BY_ZERO;
+  const gboolean narrow = tn_fits_64_bits (a) && tn_fits_64_bits (b) && b != -1;
+  const TnExact quotient = narrow ? (gint64) a / (gint64) b : a / b;
+  return tn_give_number (call, out, call->term->option == TN_SYNTAX_QUOTIENT ? quotient : a - quotient * b);
+}
+
+static inline TnStatus
+calculate_float (const TnCall *call, TnValue *out)
+{
+  const double a = tn_arg (call, 0).real;
+  const double b = tn_arg (call, 1).real;
+
+  switch (call->term->option) {
+  case TN_SYNTAX_ADD:
+    return tn_give_float (call, out, a + b);
+  case TN_SYNTAX_SUBTRACT:
+    return tn_give_float (call, out, a - b);
+  case TN_SYNTAX_MULTIPLY:
+    return tn_give_float (call, out, a * b);
+  case TN_SYNTAX_DIVIDE:
+    return b == 0 ? TN_DIVIDES_BY_ZERO : tn_give_float (call, out, a / b);
+  default:
+    return b == 0 ? TN_DIVIDES_BY_ZERO : tn_give_float (call, out, fmod (a, b));
+  }
+}
+
+static gboolean
+evaluate_sum (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *out)
+{
+  return tn_evaluate_with (add_exact, term, batch, rows, out);
+}
+
+static gboolean
+evaluate_product (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *out)
+{
+  return tn_evaluate_with (multiply_exact, term, batch, rows, out);
+}
+
+static gboolean
+evaluate_float (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *out)
+{
+  return tn_evaluate_with (calculate_float, term, batch, rows, out);
+}
+
+static TnTerm *
+check_product (TnChecker *checker, TnTerm *term, TnType a, TnType b)
+{
+  if (a.scale + b.scale > TN_MAX_DIGITS)
+    return tn_checker_fail (
+      checker, term->syntax,
+      "This product would have %d places, and a decimal holds 38. Round a part of it, or "
+      "use cast(… as float).",
+      a.scale + b.scale);
+  term->type = tn_exact_type (MAX (a.kind, b.kind), a.scale + b.scale, a.digits + b.digits);
+  term->evaluate = evaluate_product;
+  return term;
+}
+
+static TnTerm *
+check_exact (TnChecker *checker, TnTerm *term, TnSyntaxKind operation)
+{
+  const TnType a = term->args[0]->type;
+  const TnType b = term->args[1]->type;
+  const guint scale = MAX (a.scale, b.scale);
+  const gboolean adds = operation == TN_SYNTAX_ADD || operation == TN_SYNTAX_SUBTRACT;
+  const guint whole = (guint) (MAX (a.digits - a.scale, b.digits - b.scale) + adds);
+
+  if (operation == TN_SYNTAX_MULTIPLY)
+    return check_product (checker, term, a, b);
+  term->type = tn_exact_type (MAX (a.kind, b.kind), scale, whole + scale);
+  term->factors[0] = tn_powers_of_ten[scale - a.scale];
+  term->factors[1] = tn_powers_of_ten[scale - b.scale] * (operation == TN_SYNTAX_SUBTRACT ? -1 : 1);
+  if (adds)
+    term->evaluate = evaluate_sum;
+  else
+    term->kernel = divide_exact;
+  return term;
+}
+
+static gboolean
+is_about_time (const TnTerm *term)
+{
+  return tn_kind_is_temporal (term->type.kind) || term->type.kind == TN_INTERVAL;
+}
+
+TnTerm *
+tn_check_arithmetic (TnChecker *checker, TnTerm *term, TnSyntaxKind operation)
+{
+  TnTerm **args = term->args;
+
+  /* What a column without values stands for is unknown, and so is the type of the result. */
+  if (args[0]->type.kind == TN_ANY || args[1]->type.kind == TN_ANY)
+    return tn_term_blank (checker, term->syntax, tn_type_of (TN_ANY));
+  if (is_about_time (args[0]) || is_about_time (args[1]))
+    return tn_check_date_arithmetic (checker, term, operation);
+  if (operation == TN_SYNTAX_ADD && args[0]->type.kind == TN_TEXT && args[1]->type.kind == TN_TEXT)
+    return tn_checker_fail (
+      checker, term->syntax,
+      "+ adds numbers, but both sides are text. Join texts with ||, or convert them with cast.");
+  for (guint i = 0; i < 2; i++) {
+    args[i] = operation == TN_SYNTAX_QUOTIENT ? tn_term_as_whole (checker, args[i], "//")
+                                              : tn_term_as_number (checker, args[i], "Arithmetic");
+    if (args[i] == NULL)
+      return NULL;
+  }
+
+  term->option = (int) operation;
+  if (operation != TN_SYNTAX_DIVIDE && args[0]->type.kind != TN_FLOAT && args[1]->type.kind != TN_FLOAT)
+    return check_exact (checker, term, operation);
+  term->type = tn_type_of (TN_FLOAT);
+  term->evaluate = evaluate_float;
+  for (guint i = 0; i < 2; i++)
+    args[i] = tn_term_convert (checker, args[i], term->type);
+  return term;
+}
+
+/* As a product with -1, which suits numbers and intervals alike. */
+TnTerm *
+tn_check_negate (TnChecker *checker, TnTerm *term)
+{
+  TnTerm *product = tn_term_new (checker, term->syntax, 2);
+  TnTerm *value = term->args[0];
+
+  product->args[0] =
+    value->type.kind == TN_INTERVAL ? value : tn_term_as_number (checker, value, "A minus sign");
+  product->args[1] = tn_number_literal (checker, term->syntax, tn_text ("-1"));
+  return product->args[0] != NULL ? tn_check_arithmetic (checker, product, TN_SYNTAX_MULTIPLY) : NULL;
+}

@@ -1,0 +1,223 @@
+#include "expr/expression.h"
+
+#include "expr/check.h"
+#include "expr/zone.h"
+#include "table/spell.h"
+
+#define MOST_CELLS_SHOWN 4
+
+struct TnExpression {
+  TnSyntaxTree *tree;
+  TnArena arena;
+  GPtrArray *patterns;
+  GPtrArray *zones;
+  const TnTerm *root;
+};
+
+static TnSyntaxTree *
+parse (const char *source, const char *owner, const char *setting, TnLog *log)
+{
+  g_autoptr (TnSyntaxTree) tree = tn_syntax_parse (source, owner, setting, log);
+
+  for (guint i = 0; tree != NULL && i < tree->nodes->len; i++) {
+    const TnSyntax *node = g_ptr_array_index (tree->nodes, i);
+    g_autofree char *problem = node->kind == TN_SYNTAX_CALL ? tn_call_problem (node) : NULL;
+    if (problem != NULL) {
+      g_autofree char *text = tn_syntax_point_at (source, node->span.start, owner, problem);
+      tn_log_refuse (log, setting, "%s", text);
+      return NULL;
+    }
+  }
+  return g_steal_pointer (&tree);
+}
+
+gboolean
+tn_expression_validate (const char *source, const char *owner, const char *setting, TnLog *log)
+{
+  g_autoptr (TnSyntaxTree) tree = parse (source, owner, setting, log);
+  return tree != NULL;
+}
+
+static TnTerm *
+check_result (TnChecker *checker, const TnSyntax *syntax, gboolean condition)
+{
+  TnTerm *term = tn_check_syntax (checker, syntax);
+
+  if (condition)
+    return tn_term_as_condition (checker, term, "A condition");
+  if (term != NULL && term->type.kind == TN_INTERVAL)
+    return tn_checker_fail (checker, syntax,
+                            "The result is an interval, which no column can hold. Count a unit, as in "
+                            "date_diff('minute', start, finish), or get its seconds with epoch(…).");
+  return term;
+}
+
+static TnExpression *
+expression_new (const char *source, const TnScope *scope, gboolean condition)
+{
+  TnSyntaxTree *tree = parse (source, scope->owner, scope->setting, scope->log);
+  if (tree == NULL)
+    return NULL;
+
+  g_autoptr (TnExpression) expression = g_new0 (TnExpression, 1);
+  expression->tree = tree;
+  expression->patterns = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_pattern_free);
+  expression->zones = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_zone_free);
+
+  TnChecker checker = { *scope, tree->source, &expression->arena, expression->patterns,
+                        .zones = expression->zones };
+  expression->root = check_result (&checker, tree->root, condition);
+  tn_batch_clear (&checker.batch);
+  return expression->root != NULL ? g_steal_pointer (&expression) : NULL;
+}
+
+TnExpression *
+tn_expression_new (const char *source, const TnScope *scope)
+{
+  return expression_new (source, scope, FALSE);
+}
+
+TnExpression *
+tn_condition_new (const char *source, const TnScope *scope)
+{
+  return expression_new (source, scope, TRUE);
+}
+
+void
+tn_expression_free (TnExpression *expression)
+{
+  if (expression == NULL)
+    return;
+  g_ptr_array_unref (expression->zones);
+  g_ptr_array_unref (expression->patterns);
+  tn_arena_clear (&expression->arena);
+  tn_syntax_tree_free (expression->tree);
+  g_free (expression);
+}
+
+TnType
+tn_expression_type (const TnExpression *expression)
+{
+  return expression->root->type;
+}
+
+guint
+tn_expression_column (const TnExpression *expression)
+{
+  return expression->root->evaluate == tn_evaluate_column ? expression->root->column : TN_NO_COLUMN;
+}
+
+typedef struct {
+  const TnTerm *terms[MOST_CELLS_SHOWN];
+  guint count;
+} Columns;
+
+static void
+find_columns (const TnTerm *term, Columns *columns)
+{
+  for (guint arg = 0; arg < term->n_args; arg++)
+    find_columns (term->args[arg], columns);
+  if (term->evaluate != tn_evaluate_column || columns->count == MOST_CELLS_SHOWN)
+    return;
+  for (guint i = 0; i < columns->count; i++)
+    if (columns->terms[i]->column == term->column)
+      return;
+  columns->terms[columns->count++] = term;
+}
+
+static gboolean
+report_fault (const TnExpression *expression, const TnBatch *batch, TnEvaluation *evaluation)
+{
+  const char *source = expression->tree->source;
+  GString *text = g_string_new (NULL);
+  Columns columns = { 0 };
+
+  evaluation->faulty_row = batch->first + batch->faulty_row;
+  find_columns (batch->faulty, &columns);
+  for (guint i = 0; i < columns.count; i++) {
+    const TnText cell = tn_chunk_cell (batch->chunk, columns.terms[i]->column, evaluation->faulty_row);
+    g_string_append_printf (text, "%s %s is %s", i == 0 ? ", where" : " and",
+                            tn_term_source (source, columns.terms[i]).text,
+                            cell.length == 0 ? "blank" : tn_quoted (cell).text);
+  }
+  g_string_append_printf (text, ": %s %s", tn_term_source (source, batch->faulty).text, batch->fault);
+  evaluation->fault = g_string_free (text, FALSE);
+  return FALSE;
+}
+
+static void
+count_divisions_by_zero (const TnBatch *batch, TnEvaluation *evaluation)
+{
+  for (guint row = 0; batch->any_divided_by_zero && row < batch->count; row++)
+    if (batch->divided_by_zero[row] && evaluation->n_divided_by_zero++ == 0)
+      evaluation->first_divided_by_zero = batch->first + row;
+}
+
+static guint32
+add_texts (TnVector vector, guint count, TnCellsBuilder *builder)
+{
+  guint32 n_values = 0;
+
+  for (guint i = 0; i < count; i++) {
+    const TnText text = vector.present[i] ? vector.values[i].text : tn_blank_value.text;
+    tn_cells_builder_add (builder, text);
+    n_values += text.length != 0;
+  }
+  return n_values;
+}
+
+static guint32
+add_spellings (TnVector vector, guint count, TnType type, TnCellsBuilder *builder)
+{
+  guint32 n_values = 0;
+
+  for (guint i = 0; i < count; i++) {
+    char *room = tn_cells_builder_reserve (builder, TN_SPELLING);
+    if (room == NULL)
+      break;
+    tn_cells_builder_commit (builder, vector.present[i] ? tn_value_spell (vector.values[i], type, room) : 0);
+    n_values += vector.present[i];
+  }
+  return n_values;
+}
+
+gboolean
+tn_expression_spell (const TnExpression *expression, const TnChunk *chunk, TnCellsBuilder *builder,
+                     TnEvaluation *evaluation)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  const TnType type = expression->root->type;
+  g_auto (TnBatch) batch = { 0 };
+
+  for (guint32 first = 0; first < n_rows && !builder->failed; first += TN_BATCH) {
+    const TnRows rows = tn_batch_start (&batch, chunk, first, MIN (TN_BATCH, n_rows - first));
+    TnVector vector;
+    if (!tn_term_evaluate (expression->root, &batch, rows, &vector))
+      return report_fault (expression, &batch, evaluation);
+    count_divisions_by_zero (&batch, evaluation);
+    evaluation->n_values += type.kind == TN_TEXT ? add_texts (vector, rows.count, builder)
+                                                 : add_spellings (vector, rows.count, type, builder);
+  }
+  return !builder->failed;
+}
+
+gboolean
+tn_condition_select (const TnExpression *condition, const TnChunk *chunk, guint32 *rows, guint32 *n_rows,
+                     TnEvaluation *evaluation)
+{
+  const guint32 total = tn_chunk_n_rows (chunk);
+  g_auto (TnBatch) batch = { 0 };
+
+  *n_rows = 0;
+  for (guint32 first = 0; first < total; first += TN_BATCH) {
+    TnRows kept = tn_batch_start (&batch, chunk, first, MIN (TN_BATCH, total - first));
+    if (!tn_term_select (condition->root, &batch, &kept))
+      return report_fault (condition, &batch, evaluation);
+    count_divisions_by_zero (&batch, evaluation);
+    guint32 *end = rows + *n_rows;
+    for (guint i = 0; i < kept.count; i++)
+      end[i] = first + kept.rows[i];
+    *n_rows += kept.count;
+  }
+  return TRUE;
+}

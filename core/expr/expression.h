@@ -1,0 +1,54 @@
+/* An expression that has been checked against a table's columns. Immutable, so any thread may evaluate it. */
+#pragma once
+
+#include "table/chunk.h"
+#include "table/schema.h"
+
+typedef struct TnExpression TnExpression;
+
+typedef enum {
+  TN_USE_NONE,
+  TN_USE_READ,  /* its values are looked at */
+  TN_USE_TYPED, /* it is compared or calculated with */
+} TnUse;
+
+typedef struct {
+  const TnSchema *schema;
+  const char *owner;   /* begins each message, or NULL: "Formula \"total\"" */
+  const char *setting; /* for messages */
+  TnLog *log;
+  TnUse *uses; /* one for each column, raised even by a failure */
+} TnScope;
+
+/* Refuses what is wrong whatever the table: the syntax, and the names and arguments of functions. */
+gboolean tn_expression_validate (const char *source, const char *owner, const char *setting, TnLog *log);
+
+/* NULL after logging an error that points at the place. */
+TnExpression *tn_expression_new (const char *source, const TnScope *scope);
+/* The same for one that has to be true or false. */
+TnExpression *tn_condition_new (const char *source, const TnScope *scope);
+void tn_expression_free (TnExpression *expression);
+
+TnType tn_expression_type (const TnExpression *expression);
+/* The column that is all of the expression, or TN_NO_COLUMN. */
+guint tn_expression_column (const TnExpression *expression);
+
+/* What became of a chunk's rows, which are counted from 0. Starts zeroed. */
+typedef struct {
+  guint32 n_values; /* tn_expression_spell: results that are not blank */
+  guint32 n_divided_by_zero;
+  guint32 first_divided_by_zero;
+  guint32 faulty_row;
+  char *fault; /* to free: the sentence that follows "row 7" */
+} TnEvaluation;
+
+/* These give FALSE after a fault, or without one when memory runs out. */
+
+/* Adds each row's result to a builder of one column. */
+gboolean tn_expression_spell (const TnExpression *expression, const TnChunk *chunk, TnCellsBuilder *builder,
+                              TnEvaluation *evaluation);
+/* Lists the rows where a condition is true. `rows` has room for all. */
+gboolean tn_condition_select (const TnExpression *condition, const TnChunk *chunk, guint32 *rows,
+                              guint32 *n_rows, TnEvaluation *evaluation);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnExpression, tn_expression_free)

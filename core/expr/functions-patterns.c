@@ -1,0 +1,168 @@
+/* The pattern is always the second argument, and `option` holds TnPatternFlags. */
+#include "expr/function.h"
+
+#define REPLACE_ALL (1 << 8)
+
+static const char *const bad_group = "names a group that the pattern lacks, or one past 9.";
+static const char *const bad_replacement =
+  "has a backslash in its replacement that is not \\\\ or one of the pattern's groups, such as \\1.";
+
+/* NULL where the row's own pattern has a mistake. */
+static const TnPattern *
+pattern_of (const TnCall *call)
+{
+  TnBatch *batch = call->batch;
+
+  if (batch->matcher == NULL)
+    batch->matcher = tn_matcher_new ();
+  if (call->term->pattern != NULL)
+    return call->term->pattern;
+  g_clear_pointer (&batch->pattern, tn_pattern_free);
+  batch->pattern =
+    tn_pattern_new (tn_arg (call, 1).text, (TnPatternFlags) call->term->option | TN_PATTERN_USED_ONCE, NULL);
+  batch->fault = "has a mistake in its pattern.";
+  return batch->pattern;
+}
+
+static TnStatus
+matches (const TnCall *call, TnValue *out)
+{
+  const TnPattern *pattern = pattern_of (call);
+  if (pattern == NULL)
+    return TN_FAULTS;
+
+  const TnMatch match = tn_pattern_find (pattern, call->batch->matcher, tn_arg (call, 0).text);
+  return match > TN_MATCH_FOUND ? tn_fault (call, tn_match_problem (match))
+                                : tn_give_exact (out, match == TN_MATCH_FOUND);
+}
+
+static TnStatus
+extract (const TnCall *call, TnValue *out)
+{
+  const TnPattern *pattern = pattern_of (call);
+  const gint64 group = call->term->n_args > 2 ? (gint64) tn_arg (call, 2).exact : 0;
+
+  if (pattern == NULL)
+    return TN_FAULTS;
+  if (!tn_pattern_has_group (pattern, group))
+    return tn_fault (call, bad_group);
+
+  const TnMatch match = tn_pattern_find (pattern, call->batch->matcher, tn_arg (call, 0).text);
+  if (match > TN_MATCH_FOUND)
+    return tn_fault (call, tn_match_problem (match));
+  return tn_give_text (out, match == TN_MATCH_FOUND ? tn_matcher_group (call->batch->matcher, (guint) group)
+                                                    : tn_blank_value.text);
+}
+
+static TnStatus
+replace (const TnCall *call, TnValue *out)
+{
+  const TnPattern *pattern = pattern_of (call);
+  GString *result = tn_call_scratch (call);
+
+  if (pattern == NULL)
+    return TN_FAULTS;
+  if (!tn_pattern_takes_replacement (pattern, tn_arg (call, 2).text))
+    return tn_fault (call, bad_replacement);
+
+  const TnMatch match = tn_pattern_replace (pattern, call->batch->matcher, tn_arg (call, 0).text,
+                                            tn_arg (call, 2).text, call->term->option & REPLACE_ALL, result);
+  if (match > TN_MATCH_FOUND)
+    return tn_fault (call, tn_match_problem (match));
+  return match == TN_MATCH_FOUND ? tn_give_copy (call, out, (TnText){ result->str, result->len })
+                                 : tn_give_text (out, tn_arg (call, 0).text);
+}
+
+static gboolean
+read_options (TnText letters, int *option)
+{
+  for (gsize i = 0; i < letters.length; i++) {
+    if (letters.bytes[i] == 'i')
+      *option |= TN_PATTERN_CASELESS;
+    else if (letters.bytes[i] == 'c')
+      *option &= ~TN_PATTERN_CASELESS;
+    else if (letters.bytes[i] == 'l')
+      *option |= TN_PATTERN_LITERAL;
+    else if (letters.bytes[i] == 's')
+      *option |= TN_PATTERN_DOT_ALL;
+    else if (letters.bytes[i] == 'g')
+      *option |= REPLACE_ALL;
+    else
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static TnTerm *
+check_third (TnChecker *checker, TnTerm *call)
+{
+  const TnTerm *third = call->n_args > 2 && call->args[2]->present ? call->args[2] : NULL;
+  const char *problem = NULL;
+
+  if (third != NULL && call->kernel == extract &&
+      !tn_pattern_has_group (call->pattern, (gint64) third->value.exact))
+    problem = bad_group;
+  if (third != NULL && call->kernel == replace &&
+      !tn_pattern_takes_replacement (call->pattern, third->value.text))
+    problem = bad_replacement;
+  return problem == NULL ? call
+                         : tn_checker_fail (checker, third->syntax, "%s %s", call->syntax->text, problem);
+}
+
+static TnTerm *
+check_pattern (TnChecker *checker, TnTerm *call)
+{
+  const TnTerm *source = call->args[1];
+  g_autofree char *problem = NULL;
+
+  if (call->n_args == (call->kernel == matches ? 3 : 4)) {
+    const TnTerm *options = call->args[--call->n_args];
+    if (!read_options (options->value.text, &call->option))
+      return tn_checker_fail (
+        checker, options->syntax,
+        "The options are i (any letter case), s (a dot matches line ends), l (no special "
+        "characters) and g (replace every match).");
+  }
+  if (!source->present)
+    return call;
+
+  TnPattern *pattern = tn_pattern_new (source->value.text, (TnPatternFlags) call->option, &problem);
+  if (pattern == NULL)
+    return tn_checker_fail (checker, source->syntax, "%s", problem);
+  g_ptr_array_add (checker->patterns, pattern);
+  call->pattern = pattern;
+  return check_third (checker, call);
+}
+
+const TnFunction tn_pattern_functions[] = {
+  { { "regexp_matches", "regexp_matches(text, pattern, options?)",
+      N_ ("Whether the pattern matches somewhere in the text. The option 'i' ignores letter case."),
+      "regexp_matches('Order 66', '\\d+')", "true" },
+    "tt?S",
+    TN_BOOLEAN,
+    .kernel = matches,
+    .check = check_pattern },
+  { { "regexp_full_match", "regexp_full_match(text, pattern, options?)",
+      N_ ("Whether the pattern matches all of the text."), "regexp_full_match('Order 66', '\\d+')", "false" },
+    "tt?S",
+    TN_BOOLEAN,
+    .kernel = matches,
+    .check = check_pattern,
+    .option = TN_PATTERN_WHOLE },
+  { { "regexp_extract", "regexp_extract(text, pattern, group?, options?)",
+      N_ ("The first match, or one of its groups in parentheses. Empty where there is none."),
+      "regexp_extract('ref INV-2041.', 'INV-(\\d+)', 1)", "2041" },
+    "tt?wS",
+    TN_TEXT,
+    .kernel = extract,
+    .check = check_pattern },
+  { { "regexp_replace", "regexp_replace(text, pattern, replacement, options?)",
+      N_ (
+        "With the first match replaced, or every match with the option 'g'. \\1 stands for the first group."),
+      "regexp_replace('(555) 010-99', '\\D', '', 'g')", "55501099" },
+    "tts?S",
+    TN_TEXT,
+    .kernel = replace,
+    .check = check_pattern },
+  { .parameters = NULL },
+};

@@ -1,0 +1,195 @@
+#include "expr/function.h"
+
+static const struct {
+  const char *title;
+  const TnFunction *functions;
+} groups[] = {
+  { N_ ("Choices and blanks"), tn_choice_functions },
+  { N_ ("Text"), tn_text_functions },
+  { N_ ("Searching text"), tn_search_functions },
+  { N_ ("Regular expressions"), tn_pattern_functions },
+  { N_ ("Numbers"), tn_number_functions },
+  { N_ ("Dates and times"), tn_date_functions },
+  { N_ ("Converting dates and times"), tn_conversion_functions },
+};
+
+/* What to do about names that people bring from spreadsheets and databases. */
+static const struct {
+  const char *names;
+  const char *advice;
+} strangers[] = {
+  { " sum count avg mean average median stddev sumif countif ",
+    "An expression sees one row; the Summarize and Window blocks work across rows." },
+  { " min max ", "Use least or greatest within a row, and the Summarize block across rows." },
+  { " row_number rank lag lead ", "Use the Window block." },
+  { " vlookup xlookup lookup ", "Use the Lookup block." },
+  { " now today getdate current_date random rand ",
+    "A pipeline gives the same result on every run, so pass such a value as a parameter: ${today}." },
+  { " isnull isblank isempty ", "Write \"is null\" after the value, or use coalesce." },
+  { " mid ", "Use substr." },
+  { " substitute ", "Use replace." },
+  { " concatenate ", "Use concat." },
+  { " iif ", "Use if." },
+  { " date int integer float text value tonumber tostring convert ",
+    "Use cast, as in cast(code as integer)." },
+  { " dateadd date_add edate ", "Add an interval, as in day + interval 1 month." },
+  { " eomonth ", "Use last_day." },
+};
+
+static const TnFunction *
+function_at (guint index, const char **title)
+{
+  for (gsize group = 0; group < G_N_ELEMENTS (groups); group++)
+    for (const TnFunction *function = groups[group].functions; function->help.name != NULL; function++)
+      if (index-- == 0) {
+        if (title != NULL)
+          *title = groups[group].title;
+        return function;
+      }
+  return NULL;
+}
+
+const TnFunctionHelp *
+tn_function_help (guint index)
+{
+  const TnFunction *function = function_at (index, NULL);
+  return function != NULL ? &function->help : NULL;
+}
+
+const char *
+tn_function_group (guint index)
+{
+  const char *title = NULL;
+
+  function_at (index, &title);
+  return title;
+}
+
+static const TnFunction *
+find_function (const char *name)
+{
+  for (gsize group = 0; group < G_N_ELEMENTS (groups); group++)
+    for (const TnFunction *function = groups[group].functions; function->help.name != NULL; function++)
+      if (g_str_equal (function->help.name, name) || g_strcmp0 (function->alias, name) == 0)
+        return function;
+  return NULL;
+}
+
+static char *
+advise_on (const char *name)
+{
+  g_autofree char *spaced = g_strconcat (" ", name, " ", NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (strangers); i++)
+    if (strstr (strangers[i].names, spaced) != NULL)
+      return g_strdup (strangers[i].advice);
+  while (tn_function_help (names->len) != NULL)
+    g_ptr_array_add (names, (gpointer) tn_function_help (names->len)->name);
+
+  const char *nearest = tn_nearest_name (name, (const char *const *) names->pdata, names->len);
+  return nearest != NULL ? g_strdup_printf ("Did you mean %s?", tn_named (nearest).text)
+                         : g_strdup ("If it is part of a column's name, put the name in [brackets].");
+}
+
+static gboolean
+takes_count (const char *parameters, guint count)
+{
+  const gsize least = strcspn (parameters, "?*");
+  const gsize most = strlen (parameters) - (strchr (parameters, '?') != NULL);
+
+  return count >= least && (count <= most || strchr (parameters, '*') != NULL);
+}
+
+static TnTerm *
+as_time (TnChecker *checker, TnTerm *arg, char letter, const char *name)
+{
+  const TnKind wanted = letter == 'i' ? TN_INTERVAL : TN_TIMESTAMP;
+
+  arg = tn_term_read_like (checker, arg, wanted);
+  const TnKind kind = arg->type.kind;
+  if (kind == TN_ANY)
+    return tn_term_blank (checker, arg->syntax, tn_type_of (wanted));
+  if (letter == 'i')
+    return kind == TN_INTERVAL
+             ? arg
+             : tn_checker_want (checker, arg, name, "an interval such as interval 5 minute");
+  if (tn_kind_is_dated (kind) || (letter == 'm' && kind == TN_TIME))
+    return arg;
+  return tn_checker_want (checker, arg, name,
+                          letter == 'm' ? "a date, time or timestamp" : "a date or timestamp");
+}
+
+static TnTerm *
+convert_arg (TnChecker *checker, TnTerm *arg, char letter, const char *name)
+{
+  switch (letter) {
+  case 't':
+    return tn_term_as_composed (checker, arg);
+  case 's':
+    return tn_term_as_text (checker, arg);
+  case 'n':
+    return tn_term_as_number (checker, arg, name);
+  case 'w':
+    return tn_term_as_whole (checker, arg, name);
+  case 'f':
+    return tn_term_convert (checker, tn_term_as_number (checker, arg, name), tn_type_of (TN_FLOAT));
+  case 'x':
+    return arg;
+  default:
+    return as_time (checker, arg, letter, name);
+  }
+}
+
+static gboolean
+convert_args (TnChecker *checker, TnTerm *call, const TnFunction *function)
+{
+  const char *letter = function->parameters;
+
+  for (guint i = 0; i < call->n_args; i++) {
+    letter += *letter == '?';
+    TnTerm *arg = call->args[i] =
+      convert_arg (checker, call->args[i], g_ascii_tolower (*letter), call->syntax->text);
+    if (arg == NULL)
+      return FALSE;
+    if (g_ascii_isupper (*letter) && !arg->present) {
+      tn_checker_fail (checker, arg->syntax, "This part of %s has to be a fixed value, as in %s.",
+                       function->help.signature, function->help.example);
+      return FALSE;
+    }
+    letter += letter[1] != '*';
+  }
+  return TRUE;
+}
+
+char *
+tn_call_problem (const TnSyntax *call)
+{
+  const TnFunction *function = find_function (call->text);
+
+  if (function == NULL) {
+    g_autofree char *advice = advise_on (call->text);
+    return g_strdup_printf ("There is no function %s. %s", tn_named (call->text).text, advice);
+  }
+  if (takes_count (function->parameters, call->n_operands))
+    return NULL;
+  return g_strdup_printf ("%s cannot take %s. It is written %s.", call->text,
+                          tn_counted (call->n_operands, "argument", "arguments").text,
+                          function->help.signature);
+}
+
+TnTerm *
+tn_check_call (TnChecker *checker, TnTerm *call)
+{
+  const TnFunction *function = find_function (call->syntax->text);
+
+  if (!convert_args (checker, call, function))
+    return NULL;
+
+  call->type =
+    function->result == TN_INTEGER ? tn_exact_type (TN_INTEGER, 0, 15) : tn_type_of (function->result);
+  call->kernel = function->kernel;
+  call->option = function->option;
+  call->takes_blanks = function->takes_blanks;
+  return function->check != NULL ? function->check (checker, call) : call;
+}

@@ -1,0 +1,78 @@
+#include "expr/zone.h"
+
+#include <stdatomic.h>
+
+#define N_SLOTS 16384U
+#define CHANGES G_MININT32
+
+/* A slot holds a day, made positive, in its high half and that day's offset, or CHANGES, in its low half. */
+struct TnZone {
+  GTimeZone *rules;
+  _Atomic guint64 slots[N_SLOTS];
+};
+
+TnZone *
+tn_zone_new (const char *name)
+{
+  /* GLib would also take a path, or a rule such as UTC+1, whose sign means the opposite of what it seems to.
+   */
+  const gboolean is_name = g_regex_match_simple ("^[A-Za-z_-]+(/[A-Za-z0-9_+-]+)*\\z", name, 0, 0) &&
+                           !g_str_equal (name, "localtime");
+  GTimeZone *rules = is_name ? g_time_zone_new_identifier (name) : NULL;
+
+  if (rules == NULL)
+    return NULL;
+  TnZone *zone = g_new0 (TnZone, 1);
+  zone->rules = rules;
+  return zone;
+}
+
+void
+tn_zone_free (TnZone *zone)
+{
+  g_time_zone_unref (zone->rules);
+  g_free (zone);
+}
+
+static gint32
+look_up (const TnZone *zone, gint64 second)
+{
+  return g_time_zone_get_offset (zone->rules,
+                                 g_time_zone_find_interval (zone->rules, G_TIME_TYPE_UNIVERSAL, second));
+}
+
+static TnExact
+offset_at (TnZone *zone, TnExact instant)
+{
+  const gint64 day = tn_moment_day (instant);
+  const guint64 tag = (guint64) (day + G_MAXINT32);
+  _Atomic guint64 *slot = &zone->slots[tag % N_SLOTS];
+  guint64 entry = atomic_load_explicit (slot, memory_order_relaxed);
+
+  if (entry >> 32 != tag) {
+    const gint32 offset = look_up (zone, day * TN_SECONDS_PER_DAY);
+    const gboolean steady = offset == look_up (zone, (day + 1) * TN_SECONDS_PER_DAY - 1);
+    entry = tag << 32 | (guint32) (steady ? offset : CHANGES);
+    atomic_store_explicit (slot, entry, memory_order_relaxed);
+  }
+  const gint32 offset = (gint32) (guint32) entry;
+  return (TnExact) (offset != CHANGES ? offset
+                                      : look_up (zone, (gint64) tn_floor_divide (instant, TN_SECOND))) *
+         TN_SECOND;
+}
+
+TnExact
+tn_zone_to_wall_clock (TnZone *zone, TnExact instant)
+{
+  return instant + offset_at (zone, instant);
+}
+
+TnExact
+tn_zone_to_instant (TnZone *zone, TnExact wall_clock)
+{
+  const TnExact by_new_offset = wall_clock - offset_at (zone, wall_clock + TN_DAY);
+
+  if (tn_zone_to_wall_clock (zone, by_new_offset) == wall_clock)
+    return by_new_offset;
+  return wall_clock - offset_at (zone, wall_clock - TN_DAY);
+}
