@@ -1,1 +1,3 @@
-blocks = []
+blocks = ['validate', 'compare']
+
+core_sources += files('rules.c')

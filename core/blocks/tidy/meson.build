@@ -1,1 +1,3 @@
-blocks = []
+blocks = ['clean', 'split', 'rename', 'bin']
+
+core_sources += files('edits.c')

@@ -1,0 +1,18 @@
+/* Items of lists that several blocks' settings have. */
+#pragma once
+
+#include "blocks/shape/grouping.h"
+#include "blocks/shape/naming.h"
+
+typedef struct {
+  const char *from;
+  const char *as; /* or NULL */
+} TnNewName;
+
+/* A column of the table, perhaps with a new name. */
+extern const TnSetting tn_new_name_item;
+/* A const char *, written as text or as a number. */
+extern const TnSetting tn_value_item;
+
+/* Marks the columns that a list names, or all of them for an empty list. NULL after a failure. */
+guint8 *tn_mark_columns (TnJob *job, const TnSchema *schema, TnList names, const char *setting);

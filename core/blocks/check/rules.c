@@ -1,0 +1,259 @@
+#include "blocks/check/rules.h"
+
+#include "base/phrase.h"
+#include "blocks/calculate/conversion.h"
+#include "blocks/calculate/items.h"
+#include "compute/groups.h"
+#include "expr/functions.h"
+#include "expr/scan.h"
+
+typedef enum { NOT_BLANK, TYPE, CONDITION, UNIQUE } Check;
+
+typedef struct {
+  Check check;
+  char *reason;
+  TnRowCount broken;
+
+  guint column;
+  TnKind kind;
+  TnCalculation condition;
+  TnKeyPart *parts;
+  guint n_parts;
+  guint8 *repeated; /* for each row of the table */
+} Rule;
+
+struct TnRules {
+  Rule *at;
+  guint count;
+};
+
+TnRules *
+tn_rules_new (void)
+{
+  return g_new0 (TnRules, 1);
+}
+
+void
+tn_rules_free (TnRules *rules)
+{
+  for (Rule *rule = rules->at; rules->count-- > 0; rule++) {
+    g_free (rule->reason);
+    g_free (rule->parts);
+    tn_free (rule->repeated);
+    tn_calculation_clear (&rule->condition);
+  }
+  g_free (rules->at);
+  g_free (rules);
+}
+
+/* Takes the reason. */
+static Rule *
+add_rule (TnRules *rules, Check check, char *reason)
+{
+  rules->at = g_renew (Rule, rules->at, rules->count + 1);
+  rules->at[rules->count] = (Rule){ check, .reason = reason };
+  return &rules->at[rules->count++];
+}
+
+static const TnColumn *
+column_at (const TnJob *job, guint column)
+{
+  return &job->inputs[0].schema->columns[column];
+}
+
+void
+tn_rules_add_not_blank (TnRules *rules, TnJob *job, guint column)
+{
+  Rule *rule = add_rule (rules, NOT_BLANK, g_strconcat (column_at (job, column)->name, " is blank", NULL));
+
+  rule->column = column;
+  rule->kind = column_at (job, column)->type.kind;
+  job->inputs[0].relied[column] = TRUE;
+}
+
+void
+tn_rules_add_type (TnRules *rules, TnJob *job, guint column, TnKind kind)
+{
+  const char *wanted = kind == TN_TIMESTAMP ? "a timestamp" : tn_type_describe (tn_type_of (kind));
+  Rule *rule = add_rule (rules, TYPE, g_strconcat (column_at (job, column)->name, " is not ", wanted, NULL));
+
+  rule->column = column;
+  rule->kind = kind;
+}
+
+static gboolean
+add_condition (TnRules *rules, TnJob *job, const char *source, const char *setting, char *reason)
+{
+  TnCalculation *condition = &add_rule (rules, CONDITION, reason)->condition;
+
+  condition->setting = setting;
+  condition->is_condition = TRUE;
+  return tn_calculation_plan (condition, job, source);
+}
+
+gboolean
+tn_rules_add_condition (TnRules *rules, TnJob *job, const char *source, const char *reason)
+{
+  g_autofree char *line = tn_one_line (source);
+  return add_condition (rules, job, source, "rules",
+                        reason != NULL ? g_strdup (reason) : g_strconcat (line, " does not hold", NULL));
+}
+
+/* A value that the column's type rules out is left out, since this month's file may happen to lack it. */
+gboolean
+tn_rules_add_allowed (TnRules *rules, TnJob *job, guint column, TnList values)
+{
+  const TnColumn *checked = column_at (job, column);
+  g_autofree char *name = tn_expression_quote_name (checked->name);
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < values.length; i++) {
+    const char *value = tn_list_items (values, const char *)[i];
+    g_autofree char *literal = tn_expression_quote_text (value);
+    TnType common;
+    if (*value != '\0' && (checked->type.kind == TN_TEXT ||
+                           tn_type_common (checked->type, tn_scan_type (tn_text (value)), &common)))
+      tn_describe_call (list, literal, NULL);
+  }
+  g_autofree char *source = list->len > 0
+                              ? g_strdup_printf ("%s is null or %s in (%s)", name, name, list->str)
+                              : g_strdup_printf ("%s is null", name);
+  return add_condition (rules, job, source, "allowed",
+                        g_strconcat (checked->name, " is not an allowed value", NULL));
+}
+
+gboolean
+tn_rules_add_unique (TnRules *rules, TnJob *job, TnList names)
+{
+  g_autofree char *list = tn_join_columns (names);
+  Rule *rule =
+    add_rule (rules, UNIQUE,
+              g_strconcat (list, names.length > 1 ? " are not unique together" : " is not unique", NULL));
+
+  rule->parts = g_new0 (TnKeyPart, names.length);
+  for (; rule->n_parts < names.length; rule->n_parts++) {
+    TnKeyPart *part = &rule->parts[rule->n_parts];
+    if (!tn_job_bind_typed (job, 0, tn_list_items (names, const char *)[rule->n_parts], "unique",
+                            &part->column))
+      return FALSE;
+    part->type = column_at (job, part->column)->type;
+  }
+  job->wants_whole = TRUE;
+  return TRUE;
+}
+
+static gboolean
+find_repeats (Rule *rule, TnJob *job)
+{
+  const TnKeyRule key = { rule->parts, rule->n_parts, TN_BLANK_MATCHES_NOTHING };
+  g_autoptr (TnGroups) groups = tn_groups_new (&key, job->inputs[0].whole, job->workers);
+  if (groups == NULL)
+    return FALSE;
+
+  tn_autofree guint8 *sightings = tn_new0 (guint8, groups->n_groups);
+  rule->repeated = tn_new (guint8, groups->n_rows);
+  if (sightings == NULL || rule->repeated == NULL)
+    return FALSE;
+  for (guint32 row = 0; row < groups->n_rows; row++)
+    if (groups->ids[row] != TN_NO_ID)
+      sightings[groups->ids[row]] += sightings[groups->ids[row]] < 2;
+  for (guint32 row = 0; row < groups->n_rows; row++)
+    rule->repeated[row] = groups->ids[row] != TN_NO_ID && sightings[groups->ids[row]] == 2;
+  return TRUE;
+}
+
+gboolean
+tn_rules_prepare (TnRules *rules, TnJob *job)
+{
+  for (guint i = 0; i < rules->count; i++)
+    if (rules->at[i].check == UNIQUE && !find_repeats (&rules->at[i], job))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+mark_cells (const Rule *rule, const TnChunk *chunk, guint8 *broken)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  char room[TN_SPELLING];
+  TnText cells[TN_BATCH];
+
+  for (guint32 first = 0; first < n_rows; first += TN_BATCH) {
+    const guint32 count = MIN (TN_BATCH, n_rows - first);
+    tn_chunk_read (chunk, rule->column, first, count, cells);
+    for (guint32 i = 0; i < count; i++)
+      broken[first + i] = rule->check == TYPE ? !tn_convert_cell (&cells[i], rule->kind, room)
+                                              : cells[i].length == 0 || rule->kind == TN_ANY;
+  }
+}
+
+/* For each row, whether it breaks the rule; or NULL. */
+static const guint8 *
+mark_rows (Rule *rule, TnStep *step, const TnChunk *chunk)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+
+  if (rule->check == UNIQUE)
+    return rule->repeated + step->first_row;
+
+  guint8 *broken = memset (tn_arena_alloc (&step->worker->arena, n_rows), 1, n_rows);
+  if (rule->check != CONDITION) {
+    mark_cells (rule, chunk, broken);
+    return broken;
+  }
+  guint32 count = 0;
+  const guint32 *rows = tn_calculation_select (&rule->condition, step, chunk, &count);
+  for (guint32 i = 0; rows != NULL && i < count; i++)
+    broken[rows[i]] = 0;
+  return rows != NULL ? broken : NULL;
+}
+
+gboolean
+tn_rules_apply (TnRules *rules, TnStep *step, const TnChunk *chunk, guint32 *rows, guint32 *count,
+                TnCellsBuilder *reasons)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  const guint8 **marks = tn_arena_new (&step->worker->arena, const guint8 *, rules->count);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < rules->count; i++) {
+    marks[i] = mark_rows (&rules->at[i], step, chunk);
+    if (marks[i] == NULL)
+      return FALSE;
+    guint32 n_broken = 0;
+    for (guint32 row = 0; row < n_rows; row++)
+      n_broken += marks[i][row];
+    if (n_broken > 0)
+      tn_row_count_add (&rules->at[i].broken, n_broken,
+                        step->first_row +
+                          (guint64) ((const guint8 *) memchr (marks[i], 1, n_rows) - marks[i]));
+  }
+  *count = 0;
+  for (guint32 row = 0; row < n_rows; row++) {
+    for (guint i = 0; i < rules->count; i++)
+      if (marks[i][row])
+        g_string_append (g_string_append (text, text->len > 0 ? "; " : ""), rules->at[i].reason);
+    if (text->len == 0)
+      continue;
+    rows[(*count)++] = row;
+    tn_cells_builder_add (reasons, (TnText){ text->str, text->len });
+    g_string_truncate (text, 0);
+  }
+  return TRUE;
+}
+
+char *
+tn_rules_conclude (const TnRules *rules, TnJob *job)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < rules->count; i++) {
+    const Rule *rule = &rules->at[i];
+    tn_calculation_conclude (&rule->condition, job);
+    if (rule->broken.count == 0)
+      continue;
+    g_autofree char *rows = tn_row_count_describe (&rule->broken);
+    g_string_append_printf (text, "%s%s (%s)", text->len > 0 ? "; " : "", rule->reason, rows);
+  }
+  return g_string_free (text, FALSE);
+}
