@@ -3,9 +3,9 @@
 #define WORD 64U
 
 gboolean
-tn_pattern_init (TnPattern *pattern, gunichar greatest, guint32 longest)
+tn_fuzzy_pattern_init (TnFuzzyPattern *pattern, gunichar greatest, guint32 longest)
 {
-  *pattern = (TnPattern){
+  *pattern = (TnFuzzyPattern){
     .places = tn_new0 (guint64, greatest + 1),
     .spare = tn_new0 (guint64, greatest + 1),
     .links = tn_new (guint32, longest),
@@ -16,7 +16,7 @@ tn_pattern_init (TnPattern *pattern, gunichar greatest, guint32 longest)
 }
 
 void
-tn_pattern_clear (TnPattern *pattern)
+tn_fuzzy_pattern_clear (TnFuzzyPattern *pattern)
 {
   tn_free (pattern->places);
   tn_free (pattern->spare);
@@ -26,21 +26,21 @@ tn_pattern_clear (TnPattern *pattern)
 }
 
 static void
-mark_places (guint64 *places, TnLetters text)
+mark_places (guint64 *places, TnFuzzyLetters text)
 {
   for (guint32 i = 0; i < text.length; i++)
     places[text.at[i]] |= G_GUINT64_CONSTANT (1) << i;
 }
 
 static void
-wipe_places (guint64 *places, TnLetters text)
+wipe_places (guint64 *places, TnFuzzyLetters text)
 {
   for (guint32 i = 0; i < text.length; i++)
     places[text.at[i]] = 0;
 }
 
 void
-tn_pattern_set (TnPattern *pattern, TnLetters text)
+tn_fuzzy_pattern_set (TnFuzzyPattern *pattern, TnFuzzyLetters text)
 {
   if (pattern->text.length <= WORD)
     wipe_places (pattern->places, pattern->text);
@@ -74,7 +74,7 @@ advance (Column *column, guint64 equal, int above, guint last)
 }
 
 static gint64
-edits_short (const TnPattern *pattern, TnLetters other)
+edits_short (const TnFuzzyPattern *pattern, TnFuzzyLetters other)
 {
   Column column = { G_MAXUINT64, 0 };
   gint64 edits = pattern->text.length;
@@ -85,7 +85,7 @@ edits_short (const TnPattern *pattern, TnLetters other)
 }
 
 static guint32
-common_prefix (TnLetters a, TnLetters b, guint32 most)
+common_prefix (TnFuzzyLetters a, TnFuzzyLetters b, guint32 most)
 {
   guint32 length = 0;
   most = MIN (most, MIN (a.length, b.length));
@@ -97,7 +97,7 @@ common_prefix (TnLetters a, TnLetters b, guint32 most)
 /* Works in strips of 64 rows, each only `band` cells to either side of the diagonal. The result is exact up
  * to `band`, which is at least the difference in length, and otherwise too high if anything. */
 static gint64
-edits_within (TnPattern *pattern, TnLetters text, TnLetters other, gint64 band)
+edits_within (TnFuzzyPattern *pattern, TnFuzzyLetters text, TnFuzzyLetters other, gint64 band)
 {
   gint8 *changes = pattern->marks; /* along the bottom of the strip above */
   gint64 corner = 0;               /* the cell above and to the left of the strip */
@@ -105,7 +105,7 @@ edits_within (TnPattern *pattern, TnLetters text, TnLetters other, gint64 band)
   gint64 reached = 0;
 
   for (gint64 top = 0; top < text.length; top += WORD) {
-    const TnLetters strip = { text.at + top, (guint32) MIN (WORD, text.length - top) };
+    const TnFuzzyLetters strip = { text.at + top, (guint32) MIN (WORD, text.length - top) };
     const gint64 from = MAX (top - band, 0);
     const gint64 next_from = MAX (top + WORD - band, 0);
     const gint64 to = MIN (top + strip.length + band, other.length);
@@ -130,13 +130,13 @@ edits_within (TnPattern *pattern, TnLetters text, TnLetters other, gint64 band)
 }
 
 static gint64
-edits_long (TnPattern *pattern, TnLetters other, gint64 most)
+edits_long (TnFuzzyPattern *pattern, TnFuzzyLetters other, gint64 most)
 {
-  TnLetters text = pattern->text;
+  TnFuzzyLetters text = pattern->text;
   const guint32 same = common_prefix (text, other, G_MAXUINT32);
 
-  text = (TnLetters){ text.at + same, text.length - same };
-  other = (TnLetters){ other.at + same, other.length - same };
+  text = (TnFuzzyLetters){ text.at + same, text.length - same };
+  other = (TnFuzzyLetters){ other.at + same, other.length - same };
 
   /* A narrow band is cheap, and enough for texts that are much alike. */
   gint64 band = MIN (most, ABS ((gint64) text.length - other.length) + WORD);
@@ -149,7 +149,7 @@ edits_long (TnPattern *pattern, TnLetters other, gint64 most)
 }
 
 TnFraction
-tn_pattern_levenshtein (TnPattern *pattern, TnLetters other, double floor)
+tn_fuzzy_pattern_levenshtein (TnFuzzyPattern *pattern, TnFuzzyLetters other, double floor)
 {
   const gint64 longer = MAX (pattern->text.length, other.length);
   const gint64 most = (gint64) ((1 - MAX (floor, 0)) * (double) longer);
@@ -168,7 +168,7 @@ typedef struct {
 } Pairing;
 
 static Pairing
-pair_short (TnPattern *pattern, TnLetters other, guint32 reach)
+pair_short (TnFuzzyPattern *pattern, TnFuzzyLetters other, guint32 reach)
 {
   guint64 near = (G_GUINT64_CONSTANT (2) << reach) - 1;
   guint64 taken = 0;
@@ -188,7 +188,7 @@ pair_short (TnPattern *pattern, TnLetters other, guint32 reach)
 
 /* The places of each code point form a chain, counted from 1, that is only ever walked forwards. */
 static Pairing
-pair_long (TnPattern *pattern, TnLetters other, guint64 reach)
+pair_long (TnFuzzyPattern *pattern, TnFuzzyLetters other, guint64 reach)
 {
   guint64 *next = pattern->spare;
   Pairing pairing = { 0, 0 };
@@ -222,7 +222,7 @@ as_double (TnExact value)
 }
 
 TnFraction
-tn_pattern_jaro_winkler (TnPattern *pattern, TnLetters other)
+tn_fuzzy_pattern_jaro_winkler (TnFuzzyPattern *pattern, TnFuzzyLetters other)
 {
   const guint64 a = pattern->text.length;
   const guint64 b = other.length;

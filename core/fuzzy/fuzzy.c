@@ -13,14 +13,14 @@ part_of (const TnFuzzyProblem *problem, const TnFuzzyColumn *column, gboolean ri
 }
 
 static gboolean
-find_records (TnRecords *records, const TnFuzzyProblem *problem, gboolean right, TnWorkers *workers)
+find_records (TnFuzzyRecords *records, const TnFuzzyProblem *problem, gboolean right, TnWorkers *workers)
 {
   TnKeyPart parts[TN_FUZZY_MAX_COLUMNS];
   const TnKeyRule texts = { parts, problem->n_columns, TN_BLANK_IS_A_VALUE };
 
   for (guint i = 0; i < problem->n_columns; i++)
     parts[i] = part_of (problem, &problem->columns[i], right);
-  return tn_records_init (records, right ? &problem->right : &problem->left, &texts, workers);
+  return tn_fuzzy_records_init (records, right ? &problem->right : &problem->left, &texts, workers);
 }
 
 static double
@@ -72,7 +72,7 @@ read_column (TnFuzzy *fuzzy, const TnFuzzyProblem *problem, guint index, TnWorke
 }
 
 static void
-set_blanks_aside (const TnFuzzy *fuzzy, const TnRecords *records, gboolean right)
+set_blanks_aside (const TnFuzzy *fuzzy, const TnFuzzyRecords *records, gboolean right)
 {
   for (guint32 record = 0; record < records->count; record++) {
     gboolean blank = TRUE;
@@ -169,8 +169,8 @@ tn_fuzzy_free (TnFuzzy *fuzzy)
     tn_letter_column_clear (&column->source.left);
     tn_letter_column_clear (&column->source.right);
   }
-  tn_records_clear (&fuzzy->left);
-  tn_records_clear (&fuzzy->right);
+  tn_fuzzy_records_clear (&fuzzy->left);
+  tn_fuzzy_records_clear (&fuzzy->right);
   tn_buckets_clear (&fuzzy->groups);
   tn_buckets_clear (&fuzzy->tagged);
   tn_free (fuzzy->rulings);
@@ -244,6 +244,6 @@ tn_fuzzy_score (TnFuzzy *fuzzy, guint32 left_row, guint32 right_row, TnScore *sc
 {
   TnSearcher *searcher = tn_fuzzy_searcher (fuzzy, 0);
   if (searcher != NULL)
-    *score = tn_search_score (searcher, fuzzy->left.of_row[left_row], fuzzy->right.of_row[right_row]);
+    *score = tn_fuzzy_search_score (searcher, fuzzy->left.of_row[left_row], fuzzy->right.of_row[right_row]);
   return searcher != NULL;
 }

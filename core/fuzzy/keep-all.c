@@ -45,9 +45,9 @@ list_partners (const Listing *listing, guint32 left, TnSearcher *searcher, TnFuz
     TN_PAIR_ACCEPTED,
   };
 
-  tn_search_accepted (searcher, left, &lister.quest);
+  tn_fuzzy_search_accepted (searcher, left, &lister.quest);
   lister.status = TN_PAIR_AUTOMATIC;
-  tn_search (searcher, left, &lister.quest);
+  tn_fuzzy_search (searcher, left, &lister.quest);
   return lister.count;
 }
 
@@ -83,7 +83,7 @@ write_record (gpointer context, guint32 left, TnSearcher *searcher)
 static void
 add_up (const Listing *listing, guint32 left, guint64 *n_partners, TnFuzzyPairs *pairs)
 {
-  const TnRecords *records = &listing->fuzzy->left;
+  const TnFuzzyRecords *records = &listing->fuzzy->left;
   const guint32 left_rows = tn_buckets_size (&records->rows, left);
   const guint32 right_rows = listing->spans[left].count;
 
@@ -91,7 +91,7 @@ add_up (const Listing *listing, guint32 left, guint64 *n_partners, TnFuzzyPairs 
   *n_partners += right_rows;
   pairs->n_pairs += (guint64) left_rows * right_rows;
   if ((guint64) left_rows * right_rows > (guint64) pairs->worst.left_rows * pairs->worst.right_rows) {
-    pairs->worst.left_row = tn_records_first_row (records, left);
+    pairs->worst.left_row = tn_fuzzy_records_first_row (records, left);
     pairs->worst.left_rows = left_rows;
     pairs->worst.right_rows = right_rows;
   }

@@ -11,12 +11,12 @@ choose (gpointer context, guint32 left, TnSearcher *searcher)
 {
   const Choosing *choosing = context;
   const TnFuzzy *fuzzy = choosing->fuzzy;
-  TnCandidate best = tn_first_accepted (fuzzy, searcher, left, NULL);
+  TnFuzzyCandidate best = tn_first_accepted (fuzzy, searcher, left, NULL);
   TnFuzzyStatus status = TN_PAIR_ACCEPTED;
 
   if (best.row == TN_NO_ROW) {
-    TnRanking ranking = { .best = &best, .room = 1 };
-    tn_rank (fuzzy, searcher, left, choosing->threshold, NULL, &ranking);
+    TnFuzzyRanking ranking = { .best = &best, .room = 1 };
+    tn_fuzzy_rank (fuzzy, searcher, left, choosing->threshold, NULL, &ranking);
     const gboolean tied =
       ranking.count > 0 && (tn_buckets_size (&fuzzy->right.rows, best.record) > 1 ||
                             (ranking.rest.row != TN_NO_ROW && ranking.rest.score == best.score));
@@ -43,14 +43,14 @@ tn_fuzzy_keep_best (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *worker
 }
 
 /* Of records with some rows used up, the one whose next row is best; `used` counts them. */
-static TnCandidate
-take_next_row (const TnFuzzy *fuzzy, const TnRanking *ranking, guint32 *used)
+static TnFuzzyCandidate
+take_next_row (const TnFuzzy *fuzzy, const TnFuzzyRanking *ranking, guint32 *used)
 {
-  TnCandidate next = TN_NO_CANDIDATE;
+  TnFuzzyCandidate next = TN_NO_CANDIDATE;
   guint32 *counter = NULL;
 
   for (guint32 i = 0; i < ranking->count; i++) {
-    TnCandidate candidate = ranking->best[i];
+    TnFuzzyCandidate candidate = ranking->best[i];
     if (used[i] == tn_buckets_size (&fuzzy->right.rows, candidate.record))
       continue;
     candidate.row = tn_buckets_items (&fuzzy->right.rows, candidate.record)[used[i]];
@@ -68,16 +68,16 @@ gboolean
 tn_fuzzy_candidates (TnFuzzy *fuzzy, guint32 left_row, TnFuzzyPartner *partners, guint *count)
 {
   TnSearcher *searcher = tn_fuzzy_searcher (fuzzy, 0);
-  tn_autofree TnCandidate *best = tn_new (TnCandidate, *count);
+  tn_autofree TnFuzzyCandidate *best = tn_new (TnFuzzyCandidate, *count);
   tn_autofree guint32 *used = tn_new0 (guint32, *count);
-  TnRanking ranking = { .best = best, .room = *count };
+  TnFuzzyRanking ranking = { .best = best, .room = *count };
 
   if (searcher == NULL || best == NULL || used == NULL)
     return FALSE;
   if (ranking.room > 0)
-    tn_rank (fuzzy, searcher, fuzzy->left.of_row[left_row], fuzzy->least, NULL, &ranking);
+    tn_fuzzy_rank (fuzzy, searcher, fuzzy->left.of_row[left_row], fuzzy->least, NULL, &ranking);
   for (*count = 0; *count < ranking.room; (*count)++) {
-    const TnCandidate next = take_next_row (fuzzy, &ranking, used);
+    const TnFuzzyCandidate next = take_next_row (fuzzy, &ranking, used);
     if (next.row == TN_NO_ROW)
       break;
     partners[*count] = (TnFuzzyPartner){ next.score, next.row, TN_PAIR_AUTOMATIC };

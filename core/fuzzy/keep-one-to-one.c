@@ -15,9 +15,9 @@ typedef struct {
   guint32 *waiting;         /* for each left record, how many of its last rows have no partner */
   guint32 *open;            /* the same for each right record */
   guint32 *open_in_group;   /* right rows */
-  TnRanking *rankings;
-  TnCandidate *first_choices; /* the room of the rankings that have never grown */
-  TnCandidate *heap;          /* of left records, with their next rows */
+  TnFuzzyRanking *rankings;
+  TnFuzzyCandidate *first_choices; /* the room of the rankings that have never grown */
+  TnFuzzyCandidate *heap;          /* of left records, with their next rows */
   guint32 n_waiting;
   guint32 stale[LOOK_AHEAD];
 } Market;
@@ -46,9 +46,9 @@ market_init (Market *market)
   market->waiting = tn_new (guint32, fuzzy->left.count);
   market->open = tn_new (guint32, fuzzy->right.count);
   market->open_in_group = tn_new0 (guint32, fuzzy->n_groups);
-  market->rankings = tn_new0 (TnRanking, fuzzy->left.count);
-  market->first_choices = tn_new (TnCandidate, (gsize) fuzzy->left.count * FIRST_ROOM);
-  market->heap = tn_new (TnCandidate, fuzzy->left.count);
+  market->rankings = tn_new0 (TnFuzzyRanking, fuzzy->left.count);
+  market->first_choices = tn_new (TnFuzzyCandidate, (gsize) fuzzy->left.count * FIRST_ROOM);
+  market->heap = tn_new (TnFuzzyCandidate, fuzzy->left.count);
   if (!market->partners || !market->waiting || !market->open || !market->open_in_group || !market->rankings ||
       !market->first_choices || !market->heap)
     return FALSE;
@@ -58,7 +58,7 @@ market_init (Market *market)
   for (guint32 left = 0; left < fuzzy->left.count; left++) {
     market->waiting[left] = tn_buckets_size (&fuzzy->left.rows, left);
     market->rankings[left] =
-      (TnRanking){ market->first_choices + (gsize) left * FIRST_ROOM, 0, FIRST_ROOM, TN_NO_CANDIDATE };
+      (TnFuzzyRanking){ market->first_choices + (gsize) left * FIRST_ROOM, 0, FIRST_ROOM, TN_NO_CANDIDATE };
   }
   for (guint32 right = 0; right < fuzzy->right.count; right++) {
     market->open[right] = tn_buckets_size (&fuzzy->right.rows, right);
@@ -75,7 +75,7 @@ next_row (const Market *market, guint32 left)
 }
 
 static void
-settle (Market *market, guint32 left, TnCandidate choice, TnFuzzyStatus status)
+settle (Market *market, guint32 left, TnFuzzyCandidate choice, TnFuzzyStatus status)
 {
   const guint32 group = market->fuzzy->right.groups[choice.record];
 
@@ -93,7 +93,7 @@ settle_accepted (Market *market, TnSearcher *searcher)
 
   for (guint32 row = 0; fuzzy->n_rulings > 0 && row < fuzzy->left.n_rows; row++) {
     const guint32 left = fuzzy->left.of_row[row];
-    const TnCandidate choice = tn_first_accepted (fuzzy, searcher, left, market->open);
+    const TnFuzzyCandidate choice = tn_first_accepted (fuzzy, searcher, left, market->open);
     if (choice.row != TN_NO_ROW)
       settle (market, left, choice, TN_PAIR_ACCEPTED);
   }
@@ -101,17 +101,17 @@ settle_accepted (Market *market, TnSearcher *searcher)
 
 /* The best that the left record can get now. Where its ranking cannot tell, that is only a bound, without a
  * record. */
-static TnCandidate
+static TnFuzzyCandidate
 best_choice (const Market *market, guint32 left)
 {
-  const TnRanking *ranking = &market->rankings[left];
+  const TnFuzzyRanking *ranking = &market->rankings[left];
   const guint32 group = market->fuzzy->left.groups[left];
-  TnCandidate choice = { ranking->rest.score, ranking->rest.row, TN_NO_ID };
+  TnFuzzyCandidate choice = { ranking->rest.score, ranking->rest.row, TN_NO_ID };
 
   if (market->waiting[left] == 0 || group == TN_NO_ID || market->open_in_group[group] == 0)
     return TN_NO_CANDIDATE;
   for (guint32 i = 0; i < ranking->count && tn_candidate_beats (ranking->best[i], choice); i++) {
-    TnCandidate candidate = ranking->best[i];
+    TnFuzzyCandidate candidate = ranking->best[i];
     if (market->open[candidate.record] == 0)
       continue;
     candidate.row = tn_first_open_row (&market->fuzzy->right, market->open, candidate.record);
@@ -124,23 +124,23 @@ best_choice (const Market *market, guint32 left)
 static void
 push (Market *market, guint32 left)
 {
-  const TnCandidate choice = best_choice (market, left);
+  const TnFuzzyCandidate choice = best_choice (market, left);
   if (choice.row == TN_NO_ROW)
     return;
 
-  const TnCandidate entry = { choice.score, next_row (market, left), left };
+  const TnFuzzyCandidate entry = { choice.score, next_row (market, left), left };
   guint32 place = market->n_waiting++;
   for (; place > 0 && tn_candidate_beats (entry, market->heap[(place - 1) / 2]); place = (place - 1) / 2)
     market->heap[place] = market->heap[(place - 1) / 2];
   market->heap[place] = entry;
 }
 
-static TnCandidate
+static TnFuzzyCandidate
 pop (Market *market)
 {
-  TnCandidate *heap = market->heap;
-  const TnCandidate top = heap[0];
-  const TnCandidate last = heap[--market->n_waiting];
+  TnFuzzyCandidate *heap = market->heap;
+  const TnFuzzyCandidate top = heap[0];
+  const TnFuzzyCandidate last = heap[--market->n_waiting];
   guint32 place = 0;
 
   for (guint32 child = 1; child < market->n_waiting; child = 2 * place + 1) {
@@ -159,7 +159,7 @@ rank_first (gpointer context, guint32 left, TnSearcher *searcher)
 {
   const Market *market = context;
   if (market->waiting[left] > 0)
-    tn_rank (market->fuzzy, searcher, left, market->threshold, market->open, &market->rankings[left]);
+    tn_fuzzy_rank (market->fuzzy, searcher, left, market->threshold, market->open, &market->rankings[left]);
   return TRUE;
 }
 
@@ -167,10 +167,10 @@ static gboolean
 rank_again (gpointer context, guint32 index, TnSearcher *searcher)
 {
   const Market *market = context;
-  TnRanking *ranking = &market->rankings[market->stale[index]];
+  TnFuzzyRanking *ranking = &market->rankings[market->stale[index]];
 
   if (ranking->room < GREATEST_ROOM) {
-    TnCandidate *best = tn_new (TnCandidate, (gsize) ranking->room * 4);
+    TnFuzzyCandidate *best = tn_new (TnFuzzyCandidate, (gsize) ranking->room * 4);
     if (best == NULL)
       return FALSE;
     if (ranking->room > FIRST_ROOM)
@@ -182,7 +182,7 @@ rank_again (gpointer context, guint32 index, TnSearcher *searcher)
 }
 
 static gboolean
-is_stale (TnCandidate choice)
+is_stale (TnFuzzyCandidate choice)
 {
   return choice.row != TN_NO_ROW && choice.record == TN_NO_ID;
 }
@@ -216,8 +216,8 @@ tn_fuzzy_keep_one_to_one (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *
     push (&market, left);
 
   while (market.n_waiting > 0) {
-    const TnCandidate top = pop (&market);
-    const TnCandidate choice = best_choice (&market, top.record);
+    const TnFuzzyCandidate top = pop (&market);
+    const TnFuzzyCandidate choice = best_choice (&market, top.record);
     if (choice.row != TN_NO_ROW && choice.score == top.score) {
       if (!is_stale (choice))
         settle (&market, top.record, choice, TN_PAIR_AUTOMATIC);

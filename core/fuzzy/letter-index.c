@@ -18,7 +18,7 @@ letter_trait (gunichar letter, guint32 *seen)
 }
 
 static void
-forget (TnLetters text, guint32 *seen)
+forget (TnFuzzyLetters text, guint32 *seen)
 {
   for (guint32 i = 0; i < text.length; i++)
     seen[text.at[i] % N_LETTER_TRAITS] = 0;
@@ -38,7 +38,7 @@ fill_block (gpointer context, guint32 first, guint32 count, TnWorker *worker)
   guint32 seen[N_LETTER_TRAITS] = { 0 };
 
   for (guint32 lane = 0; lane < count; lane++) {
-    const TnLetters text = index->source->right.of[index->records[first + lane]];
+    const TnFuzzyLetters text = index->source->right.of[index->records[first + lane]];
     const guint64 bit = G_GUINT64_CONSTANT (1) << lane % 64;
     for (guint32 i = 0; i < text.length; i++) {
       const guint trait = letter_trait (text.at[i], seen);
@@ -115,7 +115,7 @@ bitmap (const TnLetterIndex *index, guint trait)
 
 /* Of a long text only the last letters are counted, whose traits are the rarest. */
 guint
-tn_letter_index_list_traits (const TnLetterIndex *index, TnLetters text, TnLaneCount *tally)
+tn_letter_index_list_traits (const TnLetterIndex *index, TnFuzzyLetters text, TnLaneCount *tally)
 {
   guint32 seen[N_LETTER_TRAITS] = { 0 };
   guint n_traits = 0;

@@ -26,4 +26,4 @@ gboolean tn_letter_index_init (TnLetterIndex *index, const TnMeasureSource *sour
 void tn_letter_index_clear (TnLetterIndex *index);
 
 /* Fills in the bitmaps of the text's traits, and returns how many of its letters they stand for. */
-guint tn_letter_index_list_traits (const TnLetterIndex *index, TnLetters text, TnLaneCount *tally);
+guint tn_letter_index_list_traits (const TnLetterIndex *index, TnFuzzyLetters text, TnLaneCount *tally);

@@ -7,15 +7,15 @@
 /* Scoring this many records one by one costs less than a batch. */
 #define FEW_PENDING 3
 
-struct TnMeasure {
+struct TnFuzzyMeasure {
   TnLetterIndex index;
   guint32 longest;
   TnLaneLoops loops;
 };
 
-struct TnProbe {
-  const TnMeasure *measure;
-  TnPattern pattern;
+struct TnFuzzyProbe {
+  const TnFuzzyMeasure *measure;
+  TnFuzzyPattern pattern;
   guint n_traits; /* 0 until the first sifting, which fills in the rest */
   TnLaneCount tally;
   TnLaneEdits batch; /* unused where its own length is 0 */
@@ -24,16 +24,16 @@ struct TnProbe {
 };
 
 static void
-free_measure (TnMeasure *measure)
+free_measure (TnFuzzyMeasure *measure)
 {
   tn_letter_index_clear (&measure->index);
   g_free (measure);
 }
 
-static TnMeasure *
+static TnFuzzyMeasure *
 build (const TnMeasureSource *source, TnWorkers *workers)
 {
-  TnMeasure *measure = g_new0 (TnMeasure, 1);
+  TnFuzzyMeasure *measure = g_new0 (TnFuzzyMeasure, 1);
 
   measure->loops = tn_lane_loops ();
   for (guint32 record = 0; record < source->right_records->count; record++)
@@ -44,39 +44,39 @@ build (const TnMeasureSource *source, TnWorkers *workers)
 }
 
 static void
-free_probe (TnProbe *probe)
+free_probe (TnFuzzyProbe *probe)
 {
-  tn_pattern_clear (&probe->pattern);
+  tn_fuzzy_pattern_clear (&probe->pattern);
   g_free (probe);
 }
 
-static TnProbe *
-new_probe (const TnMeasure *measure)
+static TnFuzzyProbe *
+new_probe (const TnFuzzyMeasure *measure)
 {
   const TnMeasureSource *source = measure->index.source;
-  TnProbe *probe = g_new0 (TnProbe, 1);
+  TnFuzzyProbe *probe = g_new0 (TnFuzzyProbe, 1);
 
   probe->measure = measure;
-  if (!tn_pattern_init (&probe->pattern, MAX (source->left.greatest, source->right.greatest),
-                        measure->longest))
+  if (!tn_fuzzy_pattern_init (&probe->pattern, MAX (source->left.greatest, source->right.greatest),
+                              measure->longest))
     g_clear_pointer (&probe, free_probe);
   return probe;
 }
 
 static void
-aim (TnProbe *probe, guint32 left)
+aim (TnFuzzyProbe *probe, guint32 left)
 {
-  tn_pattern_set (&probe->pattern, probe->measure->index.source->left.of[left]);
+  tn_fuzzy_pattern_set (&probe->pattern, probe->measure->index.source->left.of[left]);
   probe->n_traits = 0;
 }
 
 static TnFraction
-score (TnProbe *probe, guint32 right, double least)
+score (TnFuzzyProbe *probe, guint32 right, double least)
 {
   const TnMeasureSource *source = probe->measure->index.source;
   return source->method == TN_JARO_WINKLER
-           ? tn_pattern_jaro_winkler (&probe->pattern, source->right.of[right])
-           : tn_pattern_levenshtein (&probe->pattern, source->right.of[right], least);
+           ? tn_fuzzy_pattern_jaro_winkler (&probe->pattern, source->right.of[right])
+           : tn_fuzzy_pattern_levenshtein (&probe->pattern, source->right.of[right], least);
 }
 
 /* The least of m / a + m / b, for m letters in common, that reaches `least` with this common prefix. */
@@ -90,14 +90,14 @@ jaro_share (double least, guint prefix)
 
 /* The least ratio of the shorter length to the longer. */
 static double
-least_length_ratio (const TnProbe *probe, double least)
+least_length_ratio (const TnFuzzyProbe *probe, double least)
 {
   return probe->tally.n_easing > 0 ? jaro_share (least, probe->tally.n_easing) - 1 : least;
 }
 
 /* The needs never fall as `length` rises, so they hold for longer records too. */
 static void
-set_needs (TnProbe *probe, double least, double length)
+set_needs (TnFuzzyProbe *probe, double least, double length)
 {
   TnLaneCount *tally = &probe->tally;
   const double own = probe->pattern.text.length;
@@ -111,9 +111,9 @@ set_needs (TnProbe *probe, double least, double length)
 }
 
 static void
-prepare_sifting (TnProbe *probe)
+prepare_sifting (TnFuzzyProbe *probe)
 {
-  const TnLetters text = probe->pattern.text;
+  const TnFuzzyLetters text = probe->pattern.text;
   TnLaneEdits *batch = &probe->batch;
 
   probe->n_traits = tn_letter_index_list_traits (&probe->measure->index, text, &probe->tally);
@@ -124,7 +124,7 @@ prepare_sifting (TnProbe *probe)
 }
 
 static void
-pass_pending (TnProbe *probe, TnSieve *sieve)
+pass_pending (TnFuzzyProbe *probe, TnSieve *sieve)
 {
   TnLaneEdits *batch = &probe->batch;
   guint32 edits[TN_EDIT_LANES] = { 0 };
@@ -143,7 +143,7 @@ pass_pending (TnProbe *probe, TnSieve *sieve)
 }
 
 static inline void
-pass_place (TnProbe *probe, guint32 place, TnSieve *sieve)
+pass_place (TnFuzzyProbe *probe, guint32 place, TnSieve *sieve)
 {
   const TnLetterIndex *index = &probe->measure->index;
 
@@ -159,7 +159,8 @@ pass_place (TnProbe *probe, guint32 place, TnSieve *sieve)
 }
 
 static void
-pass_lanes (TnProbe *probe, const TnLanes *passed, guint32 block, guint32 first, guint32 end, TnSieve *sieve)
+pass_lanes (TnFuzzyProbe *probe, const TnLanes *passed, guint32 block, guint32 first, guint32 end,
+            TnSieve *sieve)
 {
   for (guint word = 0; word < TN_LANES / 64; word++)
     for (guint64 bits = passed->words[word]; bits != 0; bits &= bits - 1) {
@@ -171,9 +172,9 @@ pass_lanes (TnProbe *probe, const TnLanes *passed, guint32 block, guint32 first,
 
 /* Takes the blocks that begin with one length at a time. */
 static void
-sift_places (TnProbe *probe, guint32 first, guint32 end, TnSieve *sieve)
+sift_places (TnFuzzyProbe *probe, guint32 first, guint32 end, TnSieve *sieve)
 {
-  const TnMeasure *measure = probe->measure;
+  const TnFuzzyMeasure *measure = probe->measure;
   const double own = probe->pattern.text.length;
 
   while (first < end) {
@@ -196,9 +197,9 @@ sift_places (TnProbe *probe, guint32 first, guint32 end, TnSieve *sieve)
 }
 
 static void
-sift (TnProbe *probe, guint32 group, TnSieve *sieve)
+sift (TnFuzzyProbe *probe, guint32 group, TnSieve *sieve)
 {
-  const TnMeasure *measure = probe->measure;
+  const TnFuzzyMeasure *measure = probe->measure;
   const double own = probe->pattern.text.length;
   guint32 first = measure->index.source->groups->starts[group];
   guint32 end = measure->index.source->groups->starts[group + 1];

@@ -7,7 +7,7 @@ typedef struct {
   const TnChunk *chunk;
   const TnKeyPart *part;
   gboolean sort_words;
-  const TnRecords *records;
+  const TnFuzzyRecords *records;
   gunichar *greatest; /* of each batch */
 } Reading;
 
@@ -60,7 +60,7 @@ read_batch (gpointer context, guint32 first, guint32 count, TnWorker *worker)
 
   for (guint32 i = 0; i < count; i++)
     texts[i] = tn_chunk_cell (reading->chunk, reading->part->column,
-                              tn_records_first_row (reading->records, first + i));
+                              tn_fuzzy_records_first_row (reading->records, first + i));
   tn_normalize (texts, count, reading->part->ignore, &worker->arena);
   for (guint32 i = 0; i < count; i++)
     n_bytes += texts[i].length;
@@ -72,7 +72,7 @@ read_batch (gpointer context, guint32 first, guint32 count, TnWorker *worker)
   for (guint32 i = 0; i < count; i++) {
     gunichar *end = reading->sort_words && texts[i].length > 0 ? decode_sorted (texts[i], &worker->arena, at)
                                                                : decode (texts[i], at);
-    reading->column->of[first + i] = (TnLetters){ at, (guint32) (end - at) };
+    reading->column->of[first + i] = (TnFuzzyLetters){ at, (guint32) (end - at) };
     at = end;
   }
 
@@ -85,13 +85,13 @@ read_batch (gpointer context, guint32 first, guint32 count, TnWorker *worker)
 
 gboolean
 tn_letter_column_init (TnLetterColumn *column, const TnChunk *chunk, const TnKeyPart *part,
-                       gboolean sort_words, const TnRecords *records, TnWorkers *workers)
+                       gboolean sort_words, const TnFuzzyRecords *records, TnWorkers *workers)
 {
   const guint32 n_batches = (records->count + TN_BATCH - 1) / TN_BATCH;
   tn_autofree gunichar *greatest = tn_new (gunichar, n_batches);
   Reading reading = { column, chunk, part, sort_words, records, greatest };
 
-  column->of = tn_new (TnLetters, records->count);
+  column->of = tn_new (TnFuzzyLetters, records->count);
   column->batches = tn_new0 (gunichar *, n_batches);
   if (greatest == NULL || column->of == NULL || column->batches == NULL)
     return FALSE;

@@ -6,10 +6,10 @@
 typedef struct {
   const gunichar *at;
   guint32 length;
-} TnLetters;
+} TnFuzzyLetters;
 
 typedef struct {
-  TnLetters *of; /* each record */
+  TnFuzzyLetters *of; /* each record */
   gunichar **batches;
   guint32 n_batches;
   gunichar greatest;
@@ -17,5 +17,5 @@ typedef struct {
 
 /* With `sort_words`, the part must ignore spaces, so that one space lies between any two words. */
 gboolean tn_letter_column_init (TnLetterColumn *column, const TnChunk *chunk, const TnKeyPart *part,
-                                gboolean sort_words, const TnRecords *records, TnWorkers *workers);
+                                gboolean sort_words, const TnFuzzyRecords *records, TnWorkers *workers);
 void tn_letter_column_clear (TnLetterColumn *column);

@@ -16,27 +16,27 @@ struct TnSieve {
 typedef struct {
   TnFuzzyMethod method;
   TnLetterColumn left, right;
-  const TnRecords *left_records, *right_records;
+  const TnFuzzyRecords *left_records, *right_records;
   const TnBuckets *groups; /* of right records */
   guint32 n_groups;
   double least; /* no sieve has a lower floor */
 } TnMeasureSource;
 
 /* Each kind of measure completes these types for itself. A probe is one thread's use of a measure. */
-typedef struct TnMeasure TnMeasure;
-typedef struct TnProbe TnProbe;
+typedef struct TnFuzzyMeasure TnFuzzyMeasure;
+typedef struct TnFuzzyProbe TnFuzzyProbe;
 
 typedef struct {
-  TnMeasure *(*build) (const TnMeasureSource *source, TnWorkers *workers);
-  void (*free) (TnMeasure *measure);
-  TnProbe *(*new_probe) (const TnMeasure *measure);
-  void (*free_probe) (TnProbe *probe);
+  TnFuzzyMeasure *(*build) (const TnMeasureSource *source, TnWorkers *workers);
+  void (*free) (TnFuzzyMeasure *measure);
+  TnFuzzyProbe *(*new_probe) (const TnFuzzyMeasure *measure);
+  void (*free_probe) (TnFuzzyProbe *probe);
 
   /* The rest is for texts that are not blank. */
-  void (*aim) (TnProbe *probe, guint32 left);
+  void (*aim) (TnFuzzyProbe *probe, guint32 left);
   /* A score below `floor` may come out lower than it is. */
-  TnFraction (*score) (TnProbe *probe, guint32 right, double floor);
-  void (*sift) (TnProbe *probe, guint32 group, TnSieve *sieve);
+  TnFraction (*score) (TnFuzzyProbe *probe, guint32 right, double floor);
+  void (*sift) (TnFuzzyProbe *probe, guint32 group, TnSieve *sieve);
 } TnMeasureKind;
 
 extern const TnMeasureKind tn_letter_measure;

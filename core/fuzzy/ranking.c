@@ -2,18 +2,18 @@
 
 typedef struct {
   TnQuest quest;
-  const TnRecords *right;
-  TnRanking *ranking;
+  const TnFuzzyRecords *right;
+  TnFuzzyRanking *ranking;
 } Ranker;
 
-static TnCandidate
+static TnFuzzyCandidate
 candidate_of (const Ranker *ranker, guint32 right, TnScore score)
 {
-  return (TnCandidate){ score, tn_first_open_row (ranker->right, ranker->quest.open, right), right };
+  return (TnFuzzyCandidate){ score, tn_first_open_row (ranker->right, ranker->quest.open, right), right };
 }
 
 static void
-leave_out (TnRanking *ranking, TnCandidate candidate)
+leave_out (TnFuzzyRanking *ranking, TnFuzzyCandidate candidate)
 {
   if (tn_candidate_beats (candidate, ranking->rest))
     ranking->rest = candidate;
@@ -23,8 +23,8 @@ static void
 rank (TnQuest *quest, guint32 right, TnScore score)
 {
   const Ranker *ranker = (Ranker *) quest;
-  TnRanking *ranking = ranker->ranking;
-  const TnCandidate candidate = candidate_of (ranker, right, score);
+  TnFuzzyRanking *ranking = ranker->ranking;
+  const TnFuzzyCandidate candidate = candidate_of (ranker, right, score);
 
   if (ranking->count == ranking->room) {
     const gboolean enters = tn_candidate_beats (candidate, ranking->best[ranking->count - 1]);
@@ -41,35 +41,35 @@ rank (TnQuest *quest, guint32 right, TnScore score)
 }
 
 void
-tn_rank (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left, TnScore threshold, const guint32 *open,
-         TnRanking *ranking)
+tn_fuzzy_rank (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left, TnScore threshold,
+               const guint32 *open, TnFuzzyRanking *ranking)
 {
   Ranker ranker = { { threshold, TRUE, open, rank }, &fuzzy->right, ranking };
 
   ranking->count = 0;
   ranking->rest = TN_NO_CANDIDATE;
-  tn_search (searcher, left, &ranker.quest);
+  tn_fuzzy_search (searcher, left, &ranker.quest);
   if (ranker.quest.least > threshold)
-    leave_out (ranking, (TnCandidate){ ranker.quest.least - 1, 0, TN_NO_ID });
+    leave_out (ranking, (TnFuzzyCandidate){ ranker.quest.least - 1, 0, TN_NO_ID });
 }
 
 static void
 keep_first (TnQuest *quest, guint32 right, TnScore score)
 {
   const Ranker *ranker = (Ranker *) quest;
-  const TnCandidate candidate = candidate_of (ranker, right, score);
+  const TnFuzzyCandidate candidate = candidate_of (ranker, right, score);
 
   if (candidate.row < ranker->ranking->best->row)
     *ranker->ranking->best = candidate;
 }
 
-TnCandidate
+TnFuzzyCandidate
 tn_first_accepted (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left, const guint32 *open)
 {
-  TnCandidate first = TN_NO_CANDIDATE;
-  TnRanking ranking = { .best = &first };
+  TnFuzzyCandidate first = TN_NO_CANDIDATE;
+  TnFuzzyRanking ranking = { .best = &first };
   Ranker ranker = { { 0, FALSE, open, keep_first }, &fuzzy->right, &ranking };
 
-  tn_search_accepted (searcher, left, &ranker.quest);
+  tn_fuzzy_search_accepted (searcher, left, &ranker.quest);
   return first;
 }

@@ -7,34 +7,35 @@ typedef struct {
   TnScore score;
   guint32 row; /* the record's first that is still to be had, or TN_NO_ROW for no candidate */
   guint32 record;
-} TnCandidate;
+} TnFuzzyCandidate;
 
-#define TN_NO_CANDIDATE ((TnCandidate){ 0, TN_NO_ROW, TN_NO_ID })
+#define TN_NO_CANDIDATE ((TnFuzzyCandidate){ 0, TN_NO_ROW, TN_NO_ID })
 
 /* The higher score, and then the earlier row. */
 static inline gboolean
-tn_candidate_beats (TnCandidate a, TnCandidate b)
+tn_candidate_beats (TnFuzzyCandidate a, TnFuzzyCandidate b)
 {
   return a.score != b.score ? a.score > b.score : a.row < b.row;
 }
 
 typedef struct {
-  TnCandidate *best; /* in order */
+  TnFuzzyCandidate *best; /* in order */
   guint32 count, room;
-  TnCandidate rest; /* no record that is left out beats this */
-} TnRanking;
+  TnFuzzyCandidate rest; /* no record that is left out beats this */
+} TnFuzzyRanking;
 
 /* `open` says how many of each right record's last rows are still to be had; NULL for all. */
 static inline guint32
-tn_first_open_row (const TnRecords *right, const guint32 *open, guint32 record)
+tn_first_open_row (const TnFuzzyRecords *right, const guint32 *open, guint32 record)
 {
-  return open == NULL ? tn_records_first_row (right, record)
+  return open == NULL ? tn_fuzzy_records_first_row (right, record)
                       : right->rows.items[right->rows.starts[record + 1] - open[record]];
 }
 
 /* Fills the ranking's room. */
-void tn_rank (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left, TnScore threshold,
-              const guint32 *open, TnRanking *ranking);
+void tn_fuzzy_rank (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left, TnScore threshold,
+                    const guint32 *open, TnFuzzyRanking *ranking);
 
 /* The accepted record with the first row that is still to be had. */
-TnCandidate tn_first_accepted (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left, const guint32 *open);
+TnFuzzyCandidate tn_first_accepted (const TnFuzzy *fuzzy, TnSearcher *searcher, guint32 left,
+                                    const guint32 *open);

@@ -49,7 +49,7 @@ varies (const guint32 *ids, guint32 count)
 
 /* Parts the rows of each record that differ in `further`. */
 static gboolean
-split_records (TnRecords *records, const guint32 *further, TnWorkers *workers)
+split_records (TnFuzzyRecords *records, const guint32 *further, TnWorkers *workers)
 {
   if (!varies (further, records->n_rows))
     return TRUE;
@@ -63,7 +63,7 @@ split_records (TnRecords *records, const guint32 *further, TnWorkers *workers)
 }
 
 static gboolean
-split_by_texts (TnRecords *records, const TnChunk *chunk, const TnKeyRule *texts, TnWorkers *workers)
+split_by_texts (TnFuzzyRecords *records, const TnChunk *chunk, const TnKeyRule *texts, TnWorkers *workers)
 {
   for (guint i = 0; i < texts->n_parts; i++) {
     const TnKeyRule rule = { &texts->parts[i], 1, TN_BLANK_IS_A_VALUE };
@@ -83,7 +83,7 @@ split_by_texts (TnRecords *records, const TnChunk *chunk, const TnKeyRule *texts
 
 /* A dictionary's ids depend on timing; these numbers do not. */
 static gboolean
-number_in_row_order (TnRecords *records, const TnFuzzyTable *table)
+number_in_row_order (TnFuzzyRecords *records, const TnFuzzyTable *table)
 {
   tn_autofree guint32 *numbers = tn_new0 (guint32, records->count);
   records->groups = tn_new (guint32, records->count);
@@ -105,7 +105,8 @@ number_in_row_order (TnRecords *records, const TnFuzzyTable *table)
 }
 
 gboolean
-tn_records_init (TnRecords *records, const TnFuzzyTable *table, const TnKeyRule *texts, TnWorkers *workers)
+tn_fuzzy_records_init (TnFuzzyRecords *records, const TnFuzzyTable *table, const TnKeyRule *texts,
+                       TnWorkers *workers)
 {
   records->n_rows = tn_chunk_n_rows (table->chunk);
   records->of_row = tn_new (guint32, records->n_rows);
@@ -116,7 +117,7 @@ tn_records_init (TnRecords *records, const TnFuzzyTable *table, const TnKeyRule 
 }
 
 void
-tn_records_clear (TnRecords *records)
+tn_fuzzy_records_clear (TnFuzzyRecords *records)
 {
   tn_free (records->of_row);
   tn_free (records->groups);

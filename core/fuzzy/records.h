@@ -35,15 +35,15 @@ typedef struct {
   guint32 *groups;
   guint32 *tags;
   guint32 n_texts[TN_FUZZY_MAX_COLUMNS]; /* distinct ones, in each scored column */
-} TnRecords;
+} TnFuzzyRecords;
 
 /* `texts` has the scored columns as its parts. */
-gboolean tn_records_init (TnRecords *records, const TnFuzzyTable *table, const TnKeyRule *texts,
-                          TnWorkers *workers);
-void tn_records_clear (TnRecords *records);
+gboolean tn_fuzzy_records_init (TnFuzzyRecords *records, const TnFuzzyTable *table, const TnKeyRule *texts,
+                                TnWorkers *workers);
+void tn_fuzzy_records_clear (TnFuzzyRecords *records);
 
 static inline guint32
-tn_records_first_row (const TnRecords *records, guint32 record)
+tn_fuzzy_records_first_row (const TnFuzzyRecords *records, guint32 record)
 {
   return *tn_buckets_items (&records->rows, record);
 }

@@ -8,7 +8,7 @@
 struct TnSearcher {
   TnSieve sieve;
   const TnFuzzy *fuzzy;
-  TnProbe *probes[TN_FUZZY_MAX_COLUMNS];
+  TnFuzzyProbe *probes[TN_FUZZY_MAX_COLUMNS];
   guint32 *seen; /* for each right record, the last turn that looked at it */
   guint32 turn;
 
@@ -194,7 +194,7 @@ begin_turn (TnSearcher *searcher, TnQuest *quest)
 }
 
 void
-tn_search (TnSearcher *searcher, guint32 left, TnQuest *quest)
+tn_fuzzy_search (TnSearcher *searcher, guint32 left, TnQuest *quest)
 {
   /* A high level is quick to sift, and what it finds may spare the lower ones. */
   static const double levels[] = { 0.91, 0.82, 0.7, 0.5, 0.25 };
@@ -221,7 +221,7 @@ tn_search (TnSearcher *searcher, guint32 left, TnQuest *quest)
 }
 
 TnScore
-tn_search_score (TnSearcher *searcher, guint32 left, guint32 right)
+tn_fuzzy_search_score (TnSearcher *searcher, guint32 left, guint32 right)
 {
   TnScore score = 0;
   aim (searcher, left);
@@ -230,7 +230,7 @@ tn_search_score (TnSearcher *searcher, guint32 left, guint32 right)
 }
 
 void
-tn_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest)
+tn_fuzzy_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest)
 {
   const TnFuzzy *fuzzy = searcher->fuzzy;
 
@@ -242,7 +242,7 @@ tn_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest)
     for (guint32 k = 0; fuzzy->accepted[i] && k < tn_buckets_size (&fuzzy->tagged, tag); k++) {
       const guint32 right = tn_buckets_items (&fuzzy->tagged, tag)[k];
       if (quest->open == NULL || quest->open[right] > 0)
-        quest->found (quest, right, tn_search_score (searcher, left, right));
+        quest->found (quest, right, tn_fuzzy_search_score (searcher, left, right));
     }
   }
 }

@@ -10,7 +10,7 @@
 typedef struct {
   TnMeasureSource source;
   const TnMeasureKind *kind;
-  TnMeasure *measure;
+  TnFuzzyMeasure *measure;
   double share; /* of all the weights */
 } TnScored;
 
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct TnSearcher TnSearcher;
 
 struct TnFuzzy {
-  TnRecords left, right;
+  TnFuzzyRecords left, right;
   guint32 n_groups;
   TnBuckets groups; /* of right records */
   TnBuckets tagged; /* the same, by tag */
@@ -50,11 +50,11 @@ void tn_searcher_free (TnSearcher *searcher);
 
 /* Finds, once each and in no particular order, the right records of the left one's group that reach the
  * quest's least score and that no ruling covers. */
-void tn_search (TnSearcher *searcher, guint32 left, TnQuest *quest);
-TnScore tn_search_score (TnSearcher *searcher, guint32 left, guint32 right);
+void tn_fuzzy_search (TnSearcher *searcher, guint32 left, TnQuest *quest);
+TnScore tn_fuzzy_search_score (TnSearcher *searcher, guint32 left, guint32 right);
 
 /* Calls `found` for every right record that is accepted for the left one. */
-void tn_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest);
+void tn_fuzzy_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest);
 
 /* NULL when memory runs out. */
 TnSearcher *tn_fuzzy_searcher (TnFuzzy *fuzzy, guint worker);

@@ -6,7 +6,7 @@
 #define ACCEPTED_CLAIM G_MAXUINT64
 
 typedef struct {
-  const TnRecords *records;
+  const TnFuzzyRecords *records;
   guint64 *claims; /* in the order of records->rows.items, complemented so that they rise */
   guint32 *places; /* of each row in that order */
   gint *n_options; /* at a record's first row with some claim: the open rows that give it that score */
@@ -24,7 +24,7 @@ typedef struct {
 } Counter;
 
 static gboolean
-side_init (Side *side, const TnRecords *records)
+side_init (Side *side, const TnFuzzyRecords *records)
 {
   *side = (Side){ records, tn_new (guint64, records->n_rows), tn_new (guint32, records->n_rows),
                   tn_new0 (gint, records->n_rows) };
@@ -90,7 +90,7 @@ search_record (gpointer context, guint32 left, TnSearcher *searcher)
                       left };
 
   if (least_claim != ACCEPTED_CLAIM)
-    tn_search (searcher, left, &counter.quest);
+    tn_fuzzy_search (searcher, left, &counter.quest);
   return TRUE;
 }
 

@@ -14,18 +14,18 @@
 #define COSINE_UNITS 1000000000
 #define REST_UNITS 2147483648.0
 
-struct TnMeasure {
+struct TnFuzzyMeasure {
   const TnMeasureSource *source;
-  TnVectors vectors;
+  TnFuzzyVectors vectors;
   guint32 *starts; /* of each trigram's list */
   guint64 *words;
   guint32 *records;
   guint64 *signatures;
 };
 
-struct TnProbe {
-  const TnMeasure *measure;
-  TnVector vector;
+struct TnFuzzyProbe {
+  const TnFuzzyMeasure *measure;
+  TnFuzzyVector vector;
   double *factors;   /* for each trigram, what one occurrence of it adds to a dot product with `vector` */
   double losses[65]; /* the least squared share of `vector` that so many of its terms have */
 };
@@ -44,7 +44,7 @@ rest_of (guint64 word)
 }
 
 static guint64
-signature_of (const TnTerm *terms, guint32 count)
+signature_of (const TnFuzzyTerm *terms, guint32 count)
 {
   guint64 signature = 0;
   for (guint32 i = 0; i < count; i++)
@@ -63,7 +63,7 @@ count_bits (guint64 bits)
 
 /* Steps through the rests of a vector's terms. `squares` starts as 1. */
 static inline double
-next_rest (const TnVectors *vectors, const TnVector *vector, guint32 term, double *squares)
+next_rest (const TnFuzzyVectors *vectors, const TnFuzzyVector *vector, guint32 term, double *squares)
 {
   const double share = tn_term_weight (vectors, vector->terms[term]) / vector->norm;
   const double rest = sqrt (MAX (*squares, 0) + 1e-9);
@@ -73,14 +73,14 @@ next_rest (const TnVectors *vectors, const TnVector *vector, guint32 term, doubl
 
 /* Counts each list's entries until there is room for them, and then writes them. */
 static guint64
-list_records (TnMeasure *measure)
+list_records (TnFuzzyMeasure *measure)
 {
   const TnMeasureSource *source = measure->source;
   guint64 n_entries = 0;
 
   for (guint32 i = 0; i < source->groups->starts[source->n_groups]; i++) {
     const guint32 record = source->groups->items[i];
-    const TnVector *vector = &measure->vectors.right[record];
+    const TnFuzzyVector *vector = &measure->vectors.right[record];
     double squares = 1;
     for (guint32 term = 0; term < vector->n_terms; term++, n_entries++) {
       const double rest = next_rest (&measure->vectors, vector, term, &squares);
@@ -99,7 +99,7 @@ list_records (TnMeasure *measure)
 }
 
 static gboolean
-sign_entries (TnMeasure *measure, guint64 n_entries)
+sign_entries (TnFuzzyMeasure *measure, guint64 n_entries)
 {
   const guint32 n_records = measure->source->right_records->count;
   tn_autofree guint64 *of_record = tn_new (guint64, n_records);
@@ -116,7 +116,7 @@ sign_entries (TnMeasure *measure, guint64 n_entries)
 }
 
 static gboolean
-fill_measure (TnMeasure *measure, TnWorkers *workers)
+fill_measure (TnFuzzyMeasure *measure, TnWorkers *workers)
 {
   if (!tn_vectors_init (&measure->vectors, measure->source, workers))
     return FALSE;
@@ -140,7 +140,7 @@ fill_measure (TnMeasure *measure, TnWorkers *workers)
 }
 
 static void
-free_measure (TnMeasure *measure)
+free_measure (TnFuzzyMeasure *measure)
 {
   tn_vectors_clear (&measure->vectors);
   tn_free (measure->starts);
@@ -150,10 +150,10 @@ free_measure (TnMeasure *measure)
   g_free (measure);
 }
 
-static TnMeasure *
+static TnFuzzyMeasure *
 build (const TnMeasureSource *source, TnWorkers *workers)
 {
-  TnMeasure *measure = g_new0 (TnMeasure, 1);
+  TnFuzzyMeasure *measure = g_new0 (TnFuzzyMeasure, 1);
 
   measure->source = source;
   if (!fill_measure (measure, workers))
@@ -162,16 +162,16 @@ build (const TnMeasureSource *source, TnWorkers *workers)
 }
 
 static void
-free_probe (TnProbe *probe)
+free_probe (TnFuzzyProbe *probe)
 {
   tn_free (probe->factors);
   g_free (probe);
 }
 
-static TnProbe *
-new_probe (const TnMeasure *measure)
+static TnFuzzyProbe *
+new_probe (const TnFuzzyMeasure *measure)
 {
-  TnProbe *probe = g_new0 (TnProbe, 1);
+  TnFuzzyProbe *probe = g_new0 (TnFuzzyProbe, 1);
 
   probe->measure = measure;
   probe->factors = tn_new0 (double, measure->vectors.n_trigrams);
@@ -181,15 +181,15 @@ new_probe (const TnMeasure *measure)
 }
 
 static void
-aim (TnProbe *probe, guint32 left)
+aim (TnFuzzyProbe *probe, guint32 left)
 {
-  const TnVectors *vectors = &probe->measure->vectors;
+  const TnFuzzyVectors *vectors = &probe->measure->vectors;
 
   for (guint32 i = 0; i < probe->vector.n_terms; i++)
     probe->factors[probe->vector.terms[i].trigram] = 0;
   probe->vector = vectors->left[left];
   for (guint32 i = 0; i < probe->vector.n_terms; i++) {
-    const TnTerm term = probe->vector.terms[i];
+    const TnFuzzyTerm term = probe->vector.terms[i];
     probe->factors[term.trigram] = tn_term_weight (vectors, term) * vectors->rarities[term.trigram];
   }
   for (guint32 n = 1; n <= MIN (probe->vector.n_terms, 64); n++) {
@@ -200,9 +200,9 @@ aim (TnProbe *probe, guint32 left)
 }
 
 static TnFraction
-score (TnProbe *probe, guint32 right, G_GNUC_UNUSED double least)
+score (TnFuzzyProbe *probe, guint32 right, G_GNUC_UNUSED double least)
 {
-  const TnVector *other = &probe->measure->vectors.right[right];
+  const TnFuzzyVector *other = &probe->measure->vectors.right[right];
   double dot = 0;
 
   for (guint32 i = 0; i < other->n_terms; i++)
@@ -212,9 +212,9 @@ score (TnProbe *probe, guint32 right, G_GNUC_UNUSED double least)
 }
 
 static void
-sift_list (const TnProbe *probe, guint32 term, double own_rest, guint32 group, TnSieve *sieve)
+sift_list (const TnFuzzyProbe *probe, guint32 term, double own_rest, guint32 group, TnSieve *sieve)
 {
-  const TnMeasure *measure = probe->measure;
+  const TnFuzzyMeasure *measure = probe->measure;
   const guint32 *start = &measure->starts[probe->vector.terms[term].trigram];
   const guint32 first = tn_words_find (measure->words, start[0], start[1], (guint64) group << 32);
   const guint32 end =
@@ -230,7 +230,7 @@ sift_list (const TnProbe *probe, guint32 term, double own_rest, guint32 group, T
 }
 
 static void
-sift (TnProbe *probe, guint32 group, TnSieve *sieve)
+sift (TnFuzzyProbe *probe, guint32 group, TnSieve *sieve)
 {
   double squares = 1;
 

@@ -9,14 +9,14 @@
 
 /* Here the records of both tables are numbered as one, the left first. */
 typedef struct {
-  TnVectors *vectors;
+  TnFuzzyVectors *vectors;
   const TnMeasureSource *source;
   guint32 n_records;
   TnDictionary *dictionary;
   guint32 *ranks; /* of each id in the dictionary */
 } Making;
 
-static TnLetters
+static TnFuzzyLetters
 text_of (const Making *making, guint32 record)
 {
   const guint32 n_left = making->source->left_records->count;
@@ -26,7 +26,7 @@ text_of (const Making *making, guint32 record)
 static guint32
 n_rows_of (const Making *making, guint32 record)
 {
-  const TnRecords *left = making->source->left_records;
+  const TnFuzzyRecords *left = making->source->left_records;
   return record < left->count ? tn_buckets_size (&left->rows, record)
                               : tn_buckets_size (&making->source->right_records->rows, record - left->count);
 }
@@ -35,20 +35,20 @@ n_rows_of (const Making *making, guint32 record)
 static gboolean
 lay_out (const Making *making)
 {
-  TnVectors *vectors = making->vectors;
+  TnFuzzyVectors *vectors = making->vectors;
   gsize n_letters = 0;
 
   for (guint32 record = 0; record < making->n_records; record++)
     n_letters += text_of (making, record).length;
-  vectors->terms = tn_new (TnTerm, n_letters);
-  vectors->left = tn_new (TnVector, making->n_records);
+  vectors->terms = tn_new (TnFuzzyTerm, n_letters);
+  vectors->left = tn_new (TnFuzzyVector, making->n_records);
   if (vectors->terms == NULL || vectors->left == NULL)
     return FALSE;
   vectors->right = vectors->left + making->source->left_records->count;
 
-  TnTerm *terms = vectors->terms;
+  TnFuzzyTerm *terms = vectors->terms;
   for (guint32 record = 0; record < making->n_records; record++) {
-    vectors->left[record] = (TnVector){ terms, 0, 0 };
+    vectors->left[record] = (TnFuzzyVector){ terms, 0, 0 };
     terms += text_of (making, record).length;
   }
   return TRUE;
@@ -56,7 +56,7 @@ lay_out (const Making *making)
 
 typedef struct {
   TnKey keys[TN_BATCH];
-  TnTerm *terms[TN_BATCH];
+  TnFuzzyTerm *terms[TN_BATCH];
   guint32 count;
   guint64 first_place;
 } Batch;
@@ -69,7 +69,7 @@ flush (const Making *making, Batch *batch, const TnWorker *worker)
   if (!tn_dictionary_add (making->dictionary, batch->keys, batch->count, batch->first_place, worker, ids))
     return FALSE;
   for (guint32 i = 0; i < batch->count; i++)
-    *batch->terms[i] = (TnTerm){ ids[i], 1 };
+    *batch->terms[i] = (TnFuzzyTerm){ ids[i], 1 };
   batch->first_place += batch->count;
   batch->count = 0;
   return TRUE;
@@ -84,8 +84,8 @@ name_trigrams (gpointer context, guint32 first, guint32 count, TnWorker *worker)
   batch->count = 0;
   batch->first_place = (guint64) (making->vectors->left[first].terms - making->vectors->terms);
   for (guint32 record = first; record < first + count; record++) {
-    const TnLetters text = text_of (making, record);
-    TnVector *vector = &making->vectors->left[record];
+    const TnFuzzyLetters text = text_of (making, record);
+    TnFuzzyVector *vector = &making->vectors->left[record];
     for (guint32 i = 0; i < text.length; i++) {
       if (text.at[i] == ' ')
         continue;
@@ -107,7 +107,7 @@ count_rows (const Making *making, guint64 *counts, guint32 *last_seen)
   guint64 n_rows = 0;
 
   for (guint32 record = 0; record < making->n_records; record++) {
-    const TnVector *vector = &making->vectors->left[record];
+    const TnFuzzyVector *vector = &making->vectors->left[record];
     const guint32 size = vector->n_terms > 0 ? n_rows_of (making, record) : 0;
     n_rows += size;
     for (guint32 i = 0; i < vector->n_terms; i++) {
@@ -155,20 +155,20 @@ rank_trigrams (Making *making, TnWorkers *workers)
 static int
 compare_terms (const void *a, const void *b)
 {
-  const guint32 first = ((const TnTerm *) a)->trigram;
-  const guint32 second = ((const TnTerm *) b)->trigram;
+  const guint32 first = ((const TnFuzzyTerm *) a)->trigram;
+  const guint32 second = ((const TnFuzzyTerm *) b)->trigram;
   return (first > second) - (first < second);
 }
 
 static void
-sort_terms (TnTerm *terms, guint32 count)
+sort_terms (TnFuzzyTerm *terms, guint32 count)
 {
   if (count > 64) {
     qsort (terms, count, sizeof *terms, compare_terms);
     return;
   }
   for (guint32 i = 1; i < count; i++) {
-    const TnTerm term = terms[i];
+    const TnFuzzyTerm term = terms[i];
     guint32 place = i;
     for (; place > 0 && terms[place - 1].trigram > term.trigram; place--)
       terms[place] = terms[place - 1];
@@ -177,9 +177,9 @@ sort_terms (TnTerm *terms, guint32 count)
 }
 
 static void
-finish_vector (const Making *making, TnVector *vector)
+finish_vector (const Making *making, TnFuzzyVector *vector)
 {
-  TnTerm *terms = vector->terms;
+  TnFuzzyTerm *terms = vector->terms;
   guint32 n_distinct = 0;
   double squares = 0;
 
@@ -195,7 +195,7 @@ finish_vector (const Making *making, TnVector *vector)
     const double weight = tn_term_weight (making->vectors, terms[i]);
     squares += weight * weight;
   }
-  *vector = (TnVector){ terms, n_distinct, sqrt (squares) };
+  *vector = (TnFuzzyVector){ terms, n_distinct, sqrt (squares) };
 }
 
 static gboolean
@@ -208,7 +208,7 @@ finish_vectors (gpointer context, guint32 first, guint32 count, G_GNUC_UNUSED Tn
 }
 
 gboolean
-tn_vectors_init (TnVectors *vectors, const TnMeasureSource *source, TnWorkers *workers)
+tn_vectors_init (TnFuzzyVectors *vectors, const TnMeasureSource *source, TnWorkers *workers)
 {
   const guint32 n_records = source->left_records->count + source->right_records->count;
   g_autoptr (TnDictionary) dictionary = tn_dictionary_new (MIN (n_records, 1U << 14), workers);
@@ -223,7 +223,7 @@ tn_vectors_init (TnVectors *vectors, const TnMeasureSource *source, TnWorkers *w
 }
 
 void
-tn_vectors_clear (TnVectors *vectors)
+tn_vectors_clear (TnFuzzyVectors *vectors)
 {
   tn_free (vectors->rarities);
   tn_free (vectors->left);

@@ -8,26 +8,26 @@
 typedef struct {
   guint32 trigram;
   guint32 count;
-} TnTerm;
+} TnFuzzyTerm;
 
 typedef struct {
-  TnTerm *terms; /* in the order of their trigrams */
+  TnFuzzyTerm *terms; /* in the order of their trigrams */
   guint32 n_terms;
   double norm;
-} TnVector;
+} TnFuzzyVector;
 
 typedef struct {
   guint32 n_trigrams;
   double *rarities;
-  TnVector *left, *right; /* of each record; `right` follows `left` in one block */
-  TnTerm *terms;
-} TnVectors;
+  TnFuzzyVector *left, *right; /* of each record; `right` follows `left` in one block */
+  TnFuzzyTerm *terms;
+} TnFuzzyVectors;
 
-gboolean tn_vectors_init (TnVectors *vectors, const TnMeasureSource *source, TnWorkers *workers);
-void tn_vectors_clear (TnVectors *vectors);
+gboolean tn_vectors_init (TnFuzzyVectors *vectors, const TnMeasureSource *source, TnWorkers *workers);
+void tn_vectors_clear (TnFuzzyVectors *vectors);
 
 static inline double
-tn_term_weight (const TnVectors *vectors, TnTerm term)
+tn_term_weight (const TnFuzzyVectors *vectors, TnFuzzyTerm term)
 {
   return vectors->rarities[term.trigram] * term.count;
 }
