@@ -1,63 +1,166 @@
 #include "engine/targets.h"
 
 #include "base/phrase.h"
+#include "blocks/files/write.h"
+#include "formats/readers.h"
+#include "formats/xlsx-book.h"
 #include "io/paths.h"
 
-static const TnPath *
-path_at (const GPtrArray *paths, guint index)
+/* The nodes that use one file. */
+typedef struct {
+  GArray *readers;   /* of their indexes */
+  GHashTable *parts; /* their ids by the sheet or table that they write, folded; "" is the whole file */
+  guint first_writer;
+  TnWriteTarget target; /* the first writer's, without its part; `replace` is any writer's */
+} File;
+
+static void
+free_file (gpointer data)
 {
-  return g_ptr_array_index (paths, index);
+  File *file = data;
+
+  g_array_unref (file->readers);
+  g_hash_table_unref (file->parts);
+  g_free (file);
+}
+
+static File *
+find_file (GHashTable *files, const TnPath *path, int standard)
+{
+  g_autofree char *identity = tn_path_identify (path->resolved, standard);
+  File *file = g_hash_table_lookup (files, identity);
+
+  if (file == NULL) {
+    file = g_new0 (File, 1);
+    file->readers = g_array_new (FALSE, FALSE, sizeof (guint));
+    file->parts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+    g_hash_table_insert (files, g_steal_pointer (&identity), file);
+  }
+  return file;
 }
 
 static void
-note_inputs (const TnResolution *resolution, guint node, GHashTable *readers)
+note_inputs (const TnResolution *resolution, guint node, GHashTable *files)
 {
   const GPtrArray *reads = resolution->nodes[node]->reads;
-  char *id = resolution->pipeline->nodes[node]->id;
 
   for (guint i = 0; i < reads->len; i++) {
-    const TnPath *path = path_at (reads, i);
-    if (g_hash_table_insert (readers, tn_path_identify (path->resolved, STDIN_FILENO), id) ||
-        !tn_path_is_standard (path->resolved))
-      continue;
-    tn_log_refuse (&resolution->logs[node], "path",
-                   "Another node reads standard input too. Read it once, and wire that node to both places.");
+    const TnPath *path = g_ptr_array_index (reads, i);
+    const File *file = find_file (files, path, STDIN_FILENO);
+
+    if (file->readers->len > 0 && tn_path_is_standard (path->resolved))
+      tn_log_refuse (
+        &resolution->logs[node], "path",
+        "Another node reads standard input too. Read it once, and wire that node to both places.");
+    g_array_append_val (file->readers, node);
   }
 }
 
-static void
-check_outputs (const TnResolution *resolution, guint node, GHashTable *readers, GHashTable *writers)
+/* Only a database can change in one part and keep the others. */
+static gboolean
+is_read_by (const TnWriteTarget *target, const TnResolved *reader)
 {
-  const GPtrArray *writes = resolution->nodes[node]->writes;
+  g_autoptr (json_object) settings =
+    target->type == TN_FILE_SQLITE ? tn_json_object (reader->canonical) : NULL;
+  const char *table = json_object_get_string (json_object_object_get (settings, "table"));
 
-  for (guint i = 0; i < writes->len; i++) {
-    const TnPath *path = path_at (writes, i);
-    char *identity = tn_path_identify (path->resolved, STDOUT_FILENO);
-    const char *reader = g_hash_table_lookup (readers, identity);
-    const char *writer = g_hash_table_lookup (writers, identity);
+  return table == NULL || tn_sqlite_draws_on (target->path->resolved, table, target->part);
+}
 
-    if (reader != NULL)
-      tn_log_refuse (
-        &resolution->logs[node], "path",
-        "%s is the input of the node %s, and writing it would destroy that data. Choose another file.",
-        tn_named (path->typed).text, tn_named (reader).text);
-    else if (writer != NULL)
-      tn_log_refuse (&resolution->logs[node], "path", "The node %s writes %s too. Give each its own file.",
-                     tn_named (writer).text, tn_named (path->typed).text);
-    g_hash_table_insert (writers, identity, resolution->pipeline->nodes[node]->id);
+static gboolean
+check_readers (const TnResolution *resolution, const File *file, const TnWriteTarget *target, TnLog *log)
+{
+  for (guint i = 0; i < file->readers->len; i++) {
+    const guint reader = g_array_index (file->readers, guint, i);
+
+    if (is_read_by (target, resolution->nodes[reader]))
+      return tn_log_refuse (
+        log, "path", "%s is the input of the node %s, and writing it would destroy that data. %s",
+        tn_named (target->path->typed).text, tn_named (resolution->pipeline->nodes[reader]->id).text,
+        target->type == TN_FILE_SQLITE ? "Choose another file, or set a different \"table\" in each node."
+                                       : "Choose another file.");
   }
+  return TRUE;
+}
+
+static void
+check_writer (const TnResolution *resolution, guint node, GHashTable *files)
+{
+  const TnWriteTarget target = tn_write_target (resolution->nodes[node]->settings);
+  g_autofree char *part = target.part;
+  g_autofree char *folded = g_utf8_casefold (part != NULL ? part : "", -1);
+  File *file = find_file (files, target.path, STDOUT_FILENO);
+  TnLog *log = &resolution->logs[node];
+
+  if (!check_readers (resolution, file, &target, log))
+    return;
+  if (file->target.path == NULL) {
+    file->first_writer = node;
+    file->target = (TnWriteTarget){ .path = target.path, .type = target.type };
+  }
+  file->target.replace |= target.replace;
+
+  const char *other = g_hash_table_lookup (file->parts, folded);
+  const char *noun = target.type == TN_FILE_XLSX ? "sheet" : "table";
+  if (file->first_writer != node && (part == NULL || target.type != file->target.type))
+    tn_log_refuse (log, "path", "The node %s writes %s too. Give each its own file.",
+                   tn_named (resolution->pipeline->nodes[file->first_writer]->id).text,
+                   tn_named (target.path->typed).text);
+  else if (other != NULL)
+    tn_log_refuse (log, noun, "The node %s writes the %s %s of %s too. Give each its own \"%s\".",
+                   tn_named (other).text, noun, tn_named (part).text, tn_named (target.path->typed).text,
+                   noun);
+  else
+    g_hash_table_insert (file->parts, g_steal_pointer (&folded), resolution->pipeline->nodes[node]->id);
+}
+
+/* A workbook is written anew, so any sheet that no node writes would be lost. */
+static void
+check_other_sheets (const File *file, TnLog *log)
+{
+  const TnPath *path = file->target.path;
+  g_auto (GStrv) sheets = tn_book_list_sheets (path->resolved);
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+
+  for (guint i = 0; sheets != NULL && sheets[i] != NULL; i++) {
+    g_autofree char *folded = g_utf8_casefold (sheets[i], -1);
+
+    if (!g_hash_table_contains (file->parts, folded))
+      g_ptr_array_add (others, sheets[i]);
+  }
+  if (sheets != NULL && others->len == 0)
+    return;
+
+  g_autofree char *list = sheets == NULL ? g_strdup ("which cannot be read")
+                                         : tn_list_names ((const char *const *) others->pdata, others->len);
+  TnMessage *message = tn_log_error (
+    log, "replace", "Writing %s would lose its %s, %s. Choose another file, or set \"replace\" to lose %s.",
+    tn_named (path->typed).text,
+    sheets == NULL     ? "sheets"
+    : others->len == 1 ? "other sheet"
+                       : "other sheets",
+    list, others->len == 1 ? "it" : "them");
+  tn_message_add_fix (message, "Replace Workbook", "{\"replace\": true}");
 }
 
 void
 tn_targets_check (TnResolution *resolution)
 {
-  g_autoptr (GHashTable) readers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) writers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_file);
+  GHashTableIter each;
+  gpointer value = NULL;
 
   for (guint i = 0; i < resolution->pipeline->n_nodes; i++)
     if (resolution->nodes[i] != NULL)
-      note_inputs (resolution, i, readers);
+      note_inputs (resolution, i, files);
   for (guint i = 0; i < resolution->pipeline->n_nodes; i++)
-    if (resolution->nodes[i] != NULL)
-      check_outputs (resolution, i, readers, writers);
+    if (resolution->nodes[i] != NULL && resolution->pipeline->nodes[i]->block == &tn_block_write)
+      check_writer (resolution, i, files);
+  for (g_hash_table_iter_init (&each, files); g_hash_table_iter_next (&each, NULL, &value);) {
+    const File *file = value;
+
+    if (file->target.type == TN_FILE_XLSX && !file->target.replace &&
+        !tn_path_is_standard (file->target.path->resolved))
+      check_other_sheets (file, &resolution->logs[file->first_writer]);
+  }
 }

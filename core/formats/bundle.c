@@ -55,6 +55,7 @@ clear_table (gpointer element)
 
   tn_schema_unref (table->schema);
   tn_chunk_unref (table->rows);
+  g_free (table->name);
   g_free (table->widths);
 }
 
@@ -88,6 +89,7 @@ tn_bundle_add (TnOutputs *outputs, TnFileType type, const char *path, const char
     g_array_set_clear_func (bundle->tables, clear_table);
     tn_outputs_add_joint (outputs, path, &bundle->joint);
   }
+  table.name = g_strdup (table.name);
   tn_schema_ref (table.schema);
   tn_chunk_ref (table.rows);
   g_array_append_val (bundle->tables, table);

@@ -9,9 +9,9 @@
 #include "table/schema.h"
 
 typedef struct {
-  const char *name; /* of the sheet or table */
-  const char *node;
-  guint position; /* tables are written in this order */
+  char *name;       /* of the sheet or table */
+  const char *node; /* lasts as long as the run */
+  guint position;   /* tables are written in this order */
   TnSchema *schema;
   TnChunk *rows;
   gboolean header;  /* sheet */
@@ -28,7 +28,6 @@ typedef struct {
   TnFileType type;
 } TnBundle;
 
-/* Fails where the file could not hold the table, and notes what it must hold differently. The table's strings
- * must last as long as `outputs`. */
+/* Fails where the file could not hold the table, and notes what it must hold differently. It takes copies. */
 gboolean tn_bundle_add (TnOutputs *outputs, TnFileType type, const char *path, const char *shown,
                         TnBundleTable table, TnWorkers *workers, TnLog *log);

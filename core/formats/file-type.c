@@ -5,16 +5,16 @@
 typedef struct {
   const char *extension;
   TnFileType type;
-  const char *unsupported; /* what such a file is */
-  const char *remedy;
+  const char *unwritten; /* what such a file is, where Tenon does not write it */
+  const char *remedy;    /* where it does not read it either */
 } Extension;
 
 #define SAVE_AS "Open it in a spreadsheet program, save it as .xlsx or CSV, and read that"
 
 static const Extension extensions[] = {
   { ".xlsx", .type = TN_FILE_XLSX },
-  { ".xlsm", .type = TN_FILE_XLSX },
-  { ".xltx", .type = TN_FILE_XLSX },
+  { ".xlsm", TN_FILE_XLSX, "a workbook with macros (.xlsm)", NULL },
+  { ".xltx", TN_FILE_XLSX, "a template (.xltx)", NULL },
   { ".json", .type = TN_FILE_JSON },
   { ".jsonl", .type = TN_FILE_JSON },
   { ".ndjson", .type = TN_FILE_JSON },
@@ -43,8 +43,8 @@ tn_path_is_gzip (const char *path)
   return ends_with (path, strlen (path), ".gz");
 }
 
-static gboolean
-has_extension (const char *path, const char *extension)
+gboolean
+tn_path_has_extension (const char *path, const char *extension)
 {
   return ends_with (path, strlen (path) - (tn_path_is_gzip (path) ? strlen (".gz") : 0), extension);
 }
@@ -52,7 +52,7 @@ has_extension (const char *path, const char *extension)
 gboolean
 tn_path_is_json_lines (const char *path)
 {
-  return has_extension (path, ".jsonl") || has_extension (path, ".ndjson");
+  return tn_path_has_extension (path, ".jsonl") || tn_path_has_extension (path, ".ndjson");
 }
 
 static const Extension *
@@ -61,7 +61,7 @@ find_extension (const char *path)
   static const Extension other = { "", .type = TN_FILE_CSV };
 
   for (gsize i = 0; i < G_N_ELEMENTS (extensions); i++)
-    if (has_extension (path, extensions[i].extension))
+    if (tn_path_has_extension (path, extensions[i].extension))
       return &extensions[i];
   return &other;
 }
@@ -78,13 +78,17 @@ tn_file_type_refuse_reading (const char *path, const char *shown, TnLog *log)
   const Extension *extension = find_extension (path);
 
   return tn_log_fail (log, "path", "%s is %s, which Tenon does not read. %s.", tn_named (shown).text,
-                      extension->unsupported, extension->remedy);
+                      extension->unwritten, extension->remedy);
 }
 
 gboolean
-tn_file_type_refuse_writing (const char *path, const char *shown, TnLog *log)
+tn_file_type_check_writing (const char *path, TnLog *log)
 {
-  return tn_log_refuse (
-    log, "path", "%s would be %s, which Tenon does not write. End the name in .xlsx, .csv, .json or .sqlite.",
-    tn_named (shown).text, find_extension (path)->unsupported);
+  const char *kind = find_extension (path)->unwritten;
+
+  return kind == NULL ||
+         tn_log_refuse (
+           log, "path",
+           "%s would be %s, which Tenon does not write. End the name in .xlsx, .csv, .json or .sqlite.",
+           tn_named (path).text, kind);
 }

@@ -9,9 +9,11 @@ typedef enum { TN_FILE_CSV, TN_FILE_XLSX, TN_FILE_JSON, TN_FILE_SQLITE, TN_FILE_
 
 /* By the extension, in any letter case and under any ".gz". An unknown one is CSV. */
 TnFileType tn_file_type_of_path (const char *path);
+gboolean tn_path_has_extension (const char *path, const char *extension);
 gboolean tn_path_is_gzip (const char *path);
 gboolean tn_path_is_json_lines (const char *path);
 
 /* Fails with what to do about a path whose type is TN_FILE_UNSUPPORTED, such as ".xls" or ".ods". */
 gboolean tn_file_type_refuse_reading (const char *path, const char *shown, TnLog *log);
-gboolean tn_file_type_refuse_writing (const char *path, const char *shown, TnLog *log);
+/* Refuses a name that promises a format which Tenon does not write. */
+gboolean tn_file_type_check_writing (const char *path, TnLog *log);

@@ -7,6 +7,23 @@
 
 #define MOST_FIXES 4
 
+GBytes *
+tn_grid_load (const char *path, const char *shown, TnLog *log)
+{
+  g_autoptr (GError) error = NULL;
+  char *content = NULL;
+  gsize length = 0;
+
+  if (g_file_get_contents (path, &content, &length, &error))
+    return g_bytes_new_take (content, length);
+
+  /* GLib's message repeats the path before its reason. */
+  const char *reason = g_strrstr (error->message, ": ");
+  tn_log_fail (log, "path", "Cannot read %s: %s.", tn_named (shown).text,
+               reason != NULL ? reason + 2 : error->message);
+  return NULL;
+}
+
 gboolean
 tn_grid_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLog *log)
 {
@@ -15,15 +32,9 @@ tn_grid_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLo
 
   if (source->type == TN_FILE_SQLITE)
     return tn_sqlite_read (grid, source, workers, log);
-  if (source->bytes == NULL) {
-    g_autoptr (GError) error = NULL;
-    char *content = NULL;
-    gsize length = 0;
-
-    if (!g_file_get_contents (source->path, &content, &length, &error))
-      return tn_log_fail (log, "path", "Cannot read %s: %s.", tn_named (source->shown).text, error->message);
-    loaded.bytes = bytes = g_bytes_new_take (content, length);
-  }
+  if (source->bytes == NULL &&
+      (loaded.bytes = bytes = tn_grid_load (source->path, source->shown, log)) == NULL)
+    return FALSE;
   return (source->type == TN_FILE_XLSX ? tn_xlsx_read : tn_json_read) (grid, &loaded, workers, log);
 }
 

@@ -245,3 +245,35 @@ tn_sqlite_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, Tn
   tn_sparse_clear (&reader.rows);
   return read;
 }
+
+typedef struct {
+  const char *table;
+  gboolean seen;
+} Watch;
+
+static int
+watch_reads (void *context, int action, const char *table, G_GNUC_UNUSED const char *column,
+             G_GNUC_UNUSED const char *schema, G_GNUC_UNUSED const char *view)
+{
+  Watch *watch = context;
+
+  watch->seen |= action == SQLITE_READ && table != NULL && g_ascii_strcasecmp (table, watch->table) == 0;
+  return SQLITE_OK;
+}
+
+gboolean
+tn_sqlite_draws_on (const char *path, const char *source, const char *table)
+{
+  g_autoptr (sqlite3) database = NULL;
+  g_auto (TnGrid) grid = { 0 };
+  g_auto (TnLog) ignored = { 0 };
+  Watch watch = { table, FALSE };
+
+  /* What cannot be read fails the run before anything is written. */
+  if (!open_source (&(TnGridSource){ .path = path }, NULL, &database) || !list_tables (database, &grid) ||
+      tn_grid_choose (&grid, source, "table", "table", path, &ignored) < 0)
+    return g_ascii_strcasecmp (source, table) == 0;
+  sqlite3_set_authorizer (database, watch_reads, &watch);
+  sqlite3_finalize (tn_sqlite_prepare (database, "SELECT * FROM \"%w\"", grid.chosen));
+  return watch.seen;
+}

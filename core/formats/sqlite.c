@@ -25,7 +25,8 @@ tn_sqlite_open (const char *path, const char *parameters, TnWorkers *workers, sq
   /* Otherwise an index on a "name" that is no longer a column would be made on that text. */
   sqlite3_db_config (*database, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
   sqlite3_busy_timeout (*database, LOCK_WAIT_MILLISECONDS);
-  sqlite3_progress_handler (*database, STEPS_BETWEEN_CHECKS, is_cancelled, workers);
+  if (workers != NULL)
+    sqlite3_progress_handler (*database, STEPS_BETWEEN_CHECKS, is_cancelled, workers);
   return TRUE;
 }
 

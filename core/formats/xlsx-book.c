@@ -1,11 +1,13 @@
 #include "formats/xlsx-book.h"
 
-#include "formats/file-type.h"
+#include "formats/readers.h"
 #include "formats/xlsx-address.h"
 #include "formats/xlsx-text.h"
 #include "formats/xml.h"
 
 #define PACKAGE_RELATIONS "_rels/.rels"
+#define OLE_SIGNATURE "\xD0\xCF\x11\xE0"
+#define LONGEST_SHEET_NAME 31
 
 /* The parts that one part refers to. */
 typedef struct {
@@ -168,7 +170,7 @@ fail_not_a_workbook (const TnZip *zip, TnLog *log)
 static gboolean
 check_container (const TnZip *zip, TnLog *log)
 {
-  if (begins_with (zip->bytes, "\xD0\xCF\x11\xE0"))
+  if (begins_with (zip->bytes, OLE_SIGNATURE))
     return tn_log_fail (log, "path",
                         "%s is protected by a password, or is an Excel 97-2003 workbook (.xls). Open it in a "
                         "spreadsheet program, save it as .xlsx without a password, and read that.",
@@ -227,4 +229,45 @@ tn_book_clear (TnBook *book)
   g_clear_pointer (&book->sheets, g_array_unref);
   g_clear_pointer (&book->formats, g_array_unref);
   g_clear_pointer (&book->strings_part, g_free);
+}
+
+GStrv
+tn_book_list_sheets (const char *path)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return g_strv_builder_end (names);
+
+  g_autoptr (GBytes) bytes = NULL;
+  g_auto (TnLog) ignored = { 0 };
+
+  if ((bytes = tn_grid_load (path, path, &ignored)) == NULL)
+    return NULL;
+  g_auto (TnBook) book = { .zip = { bytes, .shown = path } };
+  if (!tn_book_open (&book, &ignored) && (begins_with (bytes, "PK") || begins_with (bytes, OLE_SIGNATURE)))
+    return NULL;
+  for (guint i = 0; i < book.sheets->len; i++)
+    g_strv_builder_add (names, g_array_index (book.sheets, TnBookSheet, i).name);
+  return g_strv_builder_end (names);
+}
+
+gboolean
+tn_book_check_sheet_name (const char *name, TnLog *log)
+{
+  gboolean allowed =
+    name[0] != '\0' && name[0] != '\'' && !g_str_has_suffix (name, "'") && strpbrk (name, "[]:*?/\\") == NULL;
+  guint units = 0;
+
+  for (const char *at = name; *at != '\0'; at = g_utf8_next_char (at)) {
+    const gunichar character = g_utf8_get_char (at);
+
+    allowed &= character >= ' ' && character != 0xFFFE && character != 0xFFFF;
+    units += character > 0xFFFF ? 2 : 1;
+  }
+  return (allowed && units <= LONGEST_SHEET_NAME) ||
+         tn_log_refuse (log, "sheet",
+                        "Excel does not allow %s as a sheet's name. Use 1 to %d characters, without [ ] : * "
+                        "? / \\ or a line break, and without ' at either end.",
+                        tn_named (name).text, LONGEST_SHEET_NAME);
 }

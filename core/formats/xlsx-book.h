@@ -23,4 +23,10 @@ typedef struct {
 gboolean tn_book_open (TnBook *book, TnLog *log);
 void tn_book_clear (TnBook *book);
 
+/* The names of all the sheets in the file, which has none unless it is a workbook. NULL for a workbook that
+ * cannot be read. */
+GStrv tn_book_list_sheets (const char *path);
+/* Refuses a `sheet` setting that Excel would not take as a name. */
+gboolean tn_book_check_sheet_name (const char *name, TnLog *log);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnBook, tn_book_clear)

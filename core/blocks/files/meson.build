@@ -1,2 +1,2 @@
 blocks = ['read', 'table', 'write']
-core_sources += files('csv-sink.c', 'reading.c')
+core_sources += files('reading.c')
