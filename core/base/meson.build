@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'examples.c',
   'memory.c',
   'message.c',
   'phrase.c',

@@ -1,11 +1,15 @@
 core_sources += files(
+  'asof.c',
   'dictionary.c',
   'groups.c',
   'keys.c',
   'normalize.c',
   'order.c',
   'partition.c',
+  'range-tree.c',
+  'ranges.c',
   'ranks.c',
   'sort.c',
+  'sorted-index.c',
   'spellings.c',
 )

@@ -108,6 +108,15 @@ tn_schema_find (const TnSchema *schema, const char *name)
   return look_up (schema->loose_places, loose);
 }
 
+guint
+tn_schema_line_up (const TnSchema *schema, guint column, const TnSchema *other)
+{
+  const guint found = tn_schema_find (other, schema->columns[column].name);
+  return found != TN_NO_COLUMN && tn_schema_find (schema, other->columns[found].name) == column
+           ? found
+           : TN_NO_COLUMN;
+}
+
 static const char **
 borrow_names (const TnSchema *schema)
 {

@@ -44,6 +44,8 @@ char *tn_schema_list (const TnSchema *schema);
 guint tn_schema_find_exact (const TnSchema *schema, const char *name);
 /* That name, or else the one column that differs only in letter case or outer spaces. */
 guint tn_schema_find (const TnSchema *schema, const char *name);
+/* The column of `other` that has the same name as this one, where each finds the other. */
+guint tn_schema_line_up (const TnSchema *schema, guint column, const TnSchema *other);
 /* tn_schema_find for a setting: notes an inexact name, and for a missing one fails with the columns and the
  * nearest name. `table` is for the message: "the left table". */
 gboolean tn_schema_bind (const TnSchema *schema, const char *name, const char *table, const char *setting,

@@ -151,3 +151,16 @@ tn_spell_float (double value, char *out)
   const int count = tn_float_digits (value, digits, &point);
   return (gsize) (put_float (put_text (out, "-", signbit (value) != 0), digits, count, point) - out);
 }
+
+gsize
+tn_spell_number (TnNumber number, char *out)
+{
+  char digits[TN_SPELLING];
+  int count = (int) (put_number (digits, ABS (number.mantissa), 0) - digits);
+  const int point = number.mantissa != 0 ? count + number.exponent : 1;
+
+  while (count > 1 && digits[count - 1] == '0')
+    count--;
+  const char *end = put_float (put_text (out, "-", number.mantissa < 0), digits, count, point);
+  return (gsize) (end - out) - (memcmp (end - 2, ".0", 2) == 0 ? 2 : 0);
+}

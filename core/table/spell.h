@@ -11,3 +11,5 @@
 gsize tn_spell_exact (TnExact value, TnType type, char *out);
 /* A finite float, as Python's repr writes it. */
 gsize tn_spell_float (double value, char *out);
+/* In its fewest digits, and with an exponent only if it is very large or small. */
+gsize tn_spell_number (TnNumber number, char *out);

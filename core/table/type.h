@@ -58,3 +58,10 @@ TnType tn_type_widen (TnType a, TnType b);
 /* The type to read both as in order to compare them; FALSE where their values can never be equal.
  * Numbers that share no scale come out as TN_FLOAT, which keys compare by exact value. */
 gboolean tn_type_common (TnType a, TnType b, TnType *common);
+
+/* Whether a column of type `part` is all blanks, its markers too, once it lies in one of type `whole`. */
+static inline gboolean
+tn_type_hides (TnType whole, TnType part)
+{
+  return part.kind == TN_ANY && whole.kind != TN_ANY && whole.kind != TN_TEXT;
+}

@@ -1,1 +1,1 @@
-blocks = []
+blocks = ['join', 'lookup', 'asof-join', 'union', 'zip', 'cross-join']

@@ -1,1 +1,9 @@
-core_sources += files()
+core_sources += files(
+  'compared.c',
+  'expectations.c',
+  'growth.c',
+  'layout.c',
+  'matching.c',
+  'pairing.c',
+  'settings.c',
+)

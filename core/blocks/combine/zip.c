@@ -1,0 +1,87 @@
+#include "blocks/matching/layout.h"
+
+#include "base/phrase.h"
+
+struct TnSettings {
+  TnLayoutSettings layout;
+};
+
+struct TnState {
+  TnLayout layout;
+  TnChunk *right;
+  guint64 n_left;
+};
+
+static const TnPort inputs[] = {
+  { "left", N_("left"), .flow = TN_FLOW_NUMBERED },
+    { "right", N_("right"), .flow = TN_FLOW_WHOLE }, { 0 },
+  };
+
+static char *
+describe (G_GNUC_UNUSED const TnSettings *settings)
+{
+  return g_strdup ("row by row");
+}
+
+static gboolean
+plan (TnJob *job, TnState *state, const TnSettings *settings)
+{
+  return tn_layout_plan (&state->layout, job, &settings->layout,
+                         &(TnLayoutRule){ .compared = &(TnCompared){ 0 } });
+}
+
+static gboolean
+prepare (TnJob *job, TnState *state)
+{
+  state->right = tn_layout_right (&state->layout, job->inputs[TN_RIGHT].whole);
+  return TRUE;
+}
+
+static gboolean
+step (TnStep *step, TnState *state, TnChunk *left)
+{
+  const guint32 n_rows = tn_chunk_n_rows (left);
+
+  __atomic_fetch_add (&state->n_left, n_rows, __ATOMIC_RELAXED);
+  if (step->first_row + n_rows > tn_chunk_n_rows (state->right))
+    return TRUE;
+
+  g_autoptr (TnChunk) right = tn_chunk_slice (state->right, (guint32) step->first_row, n_rows);
+  return tn_step_emit (step, TN_PORT_RESULT, tn_layout_combine (&state->layout, left, right));
+}
+
+static gboolean
+finish (TnJob *job, TnState *state)
+{
+  const guint32 n_right = tn_chunk_n_rows (state->right);
+
+  return state->n_left == n_right ||
+         tn_log_fail (
+           &job->log, NULL,
+           "The left table has %s and the right table has %s, so they cannot be put side by side. To match "
+           "rows by a key, use Join or Lookup.",
+           tn_counted (state->n_left, "row", "rows").text, tn_count (n_right).text);
+}
+
+static void
+clear (TnState *state)
+{
+  tn_layout_clear (&state->layout);
+  tn_chunk_unref (state->right);
+}
+
+const TnBlock tn_block_zip = {
+  .name = "zip",
+  .title = N_("Zip"), .summary = N_("Put two tables side by side, row by row."),
+                         .help = N_("Row 1 goes beside row 1, row 2 beside row 2, and so on. Tables with different numbers of rows are refused."),
+                           .aliases = TN_NAMES ("side by side", "bind columns"),
+                           .category = TN_CATEGORY_COMBINE, .inputs = inputs, .outputs = tn_result_port,
+                           .settings =
+                             (const TnSetting[]){ TN_LAYOUT_SETTINGS (offsetof (TnSettings, layout)), { 0 } },
+                           .settings_size = sizeof (TnSettings), .state_size = sizeof (TnState),
+                           .example = { "{}",
+                                        { "sample\nA1\nA2\n", "reading\n0.41\n0.38\n" },
+                                        "sample,reading\nA1,0.41\nA2,0.38\n" },
+                           .describe = describe, .plan = plan, .prepare = prepare, .step = step,
+                           .finish = finish, .clear = clear,
+                         };
