@@ -34,13 +34,19 @@ tn_turn_wait (TnTurn *turn, gsize task)
 }
 
 void
-tn_turn_pass (TnTurn *turn, gsize task)
+tn_turn_pass_many (TnTurn *turn, gsize task, gsize count)
 {
   tn_turn_wait (turn, task);
   pthread_mutex_lock (&turn->lock);
   if (turn->next == task) {
-    turn->next = task + 1;
+    turn->next = task + count;
     pthread_cond_broadcast (&turn->changed);
   }
   pthread_mutex_unlock (&turn->lock);
+}
+
+void
+tn_turn_pass (TnTurn *turn, gsize task)
+{
+  tn_turn_pass_many (turn, task, 1);
 }

@@ -18,3 +18,5 @@ void tn_turn_clear (TnTurn *turn);
 void tn_turn_wait (TnTurn *turn, gsize task);
 /* Every task must pass, even one that fails. Waits for its turn first; passing again does nothing. */
 void tn_turn_pass (TnTurn *turn, gsize task);
+/* The same for `count` tasks from this one on, such as the rows of a chunk. */
+void tn_turn_pass_many (TnTurn *turn, gsize task, gsize count);

@@ -1,5 +1,6 @@
 #include "table/spell.h"
 
+#include "base/bytes.h"
 #include "table/calendar.h"
 #include "table/float-text.h"
 
@@ -41,9 +42,42 @@ put_text (char *out, const char *text, int length)
   return out + length;
 }
 
+/* Eight digits, the first in the lowest byte, each from 0 to 9. */
+static inline guint64
+split_digits (guint32 value)
+{
+  const guint64 fours = value / 10000 | (guint64) (value % 10000) << 32;
+  const guint64 hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+  const guint64 twos = hundreds | (fours - 100 * hundreds) << 16;
+  const guint64 tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+  return tens | (twos - 10 * tens) << 8;
+}
+
+/* Of at most eight digits, with no branch on how many. */
+static inline char *
+put_short_number (char *out, gint32 value, int scale)
+{
+  const guint64 digits = split_digits ((guint32) ABS (value));
+  const int zeros = __builtin_ctzll (digits | G_GUINT64_CONSTANT (1) << 8 * (7 - scale)) / 8;
+  const guint64 text = digits + TN_EACH_BYTE ('0');
+
+  *out = '-';
+  out += value < 0;
+  memcpy (out, &(guint64){ GUINT64_TO_LE (text >> 8 * zeros) }, sizeof text);
+  out += 8 - scale - zeros;
+  if (scale == 0)
+    return out;
+  *out = '.';
+  memcpy (out + 1, &(guint64){ GUINT64_TO_LE (text >> 8 * (8 - scale)) }, sizeof text);
+  return out + 1 + scale;
+}
+
 static char *
 put_number (char *out, TnExact value, int scale)
 {
+  if (G_LIKELY (value > -100000000 && value < 100000000 && scale < 8))
+    return put_short_number (out, (gint32) value, scale);
+
   const int count = MAX (tn_exact_count_digits (value), scale + 1);
 
   if (value < 0)

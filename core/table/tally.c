@@ -186,16 +186,116 @@ add_value (TnTally *tally, TnText text)
   return add_number (tally, text, negative, whole);
 }
 
+/* Most values are like the one before. Each loop below passes over values of one shape, with one branch for
+ * each, and returns the first that it is not sure of. */
+
+static inline const TnText *
+pass_numbers (TnTally *tally, const TnText *text, const TnText *end, gsize scale)
+{
+  const gsize fraction = scale + (scale > 0);
+  const guint point = scale > 0;
+  guint32 wholes = 0;
+
+  for (; text < end; text++) {
+    const gsize negative = text->bytes[0] == '-';
+    const char *digits = text->bytes + negative;
+    const gsize length = text->length - negative;
+    const gsize whole = length - fraction;
+    const gsize zero = digits[0] == '0';
+
+    if (G_UNLIKELY (whole - 1 >= 15 - fraction)) {
+      if (text->length == 0)
+        continue;
+      break;
+    }
+    if (G_UNLIKELY ((tn_non_digits (digits) ^ point << whole) << (32 - length) != 0 ||
+                    (point && digits[whole] != '.') || (-zero & (whole + negative - 1)) != 0))
+      break;
+    wholes |= 1U << (whole - zero);
+  }
+  tally->wholes |= wholes;
+  return text;
+}
+
+/* YYYY-MM-DD, short of a leap day. */
+static inline gboolean
+is_usual_date (const char *at)
+{
+  const TnBytes16 least = { '0', '0', '0', '0', '-', '0', '0', '-', '0', '0' };
+  const TnBytes16 spans = { 9, 9, 9, 9, 0, 1, 9, 0, 3, 9, 255, 255, 255, 255, 255, 255 };
+  static const guint8 days[20] = { 0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31 };
+
+  return tn_mask16 (tn_load16 (at) - least <= spans) == 0xFFFF && memcmp (at, "0000", 4) != 0 &&
+         (guint) tn_two_digits (at + 8) - 1 < days[tn_two_digits (at + 5)];
+}
+
+static inline const TnText *
+pass_dates (const TnText *text, const TnText *end)
+{
+  while (text < end && (text->length == 10 ? is_usual_date (text->bytes) : text->length == 0))
+    text++;
+  return text;
+}
+
+/* With seconds, and as long as `model`, whose fraction and zone they share the shape of. */
+static inline const TnText *
+pass_timestamps (const TnText *text, const TnText *end, TnText model)
+{
+  static const TnBytes16 clock_spans = { 0, 2, 9, 0, 5, 9, 0, 5, 9, 0, 9, 9, 9, 9, 9, 9 };
+  const TnBytes16 clock = tn_load16 (model.bytes + 10);
+  const TnBytes16 is_digit = (TnBytes16) (clock - '0' <= 9);
+  const TnBytes16 least = (clock & ~is_digit) | ('0' & is_digit), spans = clock_spans & is_digit;
+  const guint used = (guint) tn_low_bits (model.length - 10) & 0xFFFF;
+
+  while (text < end && text->length == model.length && (model.length <= 26 || text->bytes[26] == 'Z') &&
+         is_usual_date (text->bytes) &&
+         (tn_mask16 (tn_load16 (text->bytes + 10) - least <= spans) & used) == used &&
+         tn_two_digits (text->bytes + 11) <= 23)
+    text++;
+  return text;
+}
+
+/* `model` has been added. */
+static inline const TnText *
+pass_alike (TnTally *tally, const TnText *text, const TnText *end, TnText model)
+{
+  const guint within = (guint) tn_low_bits (model.length);
+  const guint others = tn_non_digits (model.bytes) & within & (model.bytes[0] == '-' ? ~1U : ~0U);
+  const gsize mark = (gsize) __builtin_ctz (others | 0x10000);
+
+  if (model.length < 16 && others == 0)
+    return pass_numbers (tally, text, end, 0);
+  if (model.length < 16 && others == 1U << mark && model.bytes[mark] == '.')
+    return pass_numbers (tally, text, end, model.length - mark - 1);
+  if (mark != 4 || model.bytes[4] != '-')
+    return text;
+  if (model.length == 10)
+    return pass_dates (text, end);
+
+  const char *zone = model.length >= 19 && model.bytes[16] == ':' ? model.bytes + 19 : NULL;
+  if (zone == NULL || model.length > 26U + (model.bytes[model.length - 1] == 'Z'))
+    return text;
+  if (model.length > 19 && *zone == '.')
+    zone += 1 + tn_count_digits (zone + 1, model.bytes + model.length);
+  return zone == model.bytes + model.length || *zone == 'Z' ? pass_timestamps (text, end, model) : text;
+}
+
 gsize
 tn_tally_add (TnTally *tally, const TnText *texts, gsize count)
 {
+  const TnText *text = texts, *end = texts + count;
   TnTally local = *tally;
-  gsize i = 0;
 
-  while (i < count && (texts[i].length == 0 || add_value (&local, texts[i])))
-    i++;
+  while (text < end) {
+    if (text->length == 0)
+      text++;
+    else if (add_value (&local, *text))
+      text = pass_alike (&local, text + 1, end, *text);
+    else
+      break;
+  }
   *tally = local;
-  return i;
+  return (gsize) (text - texts);
 }
 
 void

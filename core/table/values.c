@@ -111,6 +111,32 @@ is_boolean (TnText text)
   return text.length > 0 && ((text.bytes[0] | 0x20) == 't' || (text.bytes[0] | 0x20) == 'f');
 }
 
+/* Most numbers fit a word, and have as many places as their column. `scale` is below 7. */
+static inline void
+read_usual_numbers (const TnText *texts, gsize count, guint scale, TnExact *values, guint8 *present)
+{
+  const guint64 fraction = ~tn_low_bits (64 - 8 * scale);
+  const guint point_shift = 56 - 8 * scale;
+
+  for (gsize i = 0; i < count; i++) {
+    const TnText text = texts[i];
+    const gint64 negative = text.bytes[0] == '-';
+    const gsize length = text.length - (gsize) negative;
+    guint64 word = tn_load_word (text.bytes + negative) << (-8 * length & 63);
+
+    if (G_UNLIKELY (length - 1 >= 8 ||
+                    (scale > 0 ? (guint8) (word >> point_shift) != '.' : word >> 56 > '9'))) {
+      present[i] = (guint8) is_value (text);
+      values[i] = present[i] ? read_number (text, scale) : 0;
+      continue;
+    }
+    if (scale > 0)
+      word = (word & fraction) | (word << 8 & ~fraction);
+    values[i] = ((gint64) tn_digits_in_word (word, 8) ^ -negative) + negative;
+    present[i] = TRUE;
+  }
+}
+
 void
 tn_values_exact (const TnText *texts, gsize count, TnType type, TnExact *values, guint8 *present)
 {
@@ -125,7 +151,12 @@ tn_values_exact (const TnText *texts, gsize count, TnType type, TnExact *values,
   switch (type.kind) {
   case TN_INTEGER:
   case TN_DECIMAL:
-    READ_EACH (is_value, read_number (text, type.scale))
+    if (type.scale == 0)
+      read_usual_numbers (texts, count, 0, values, present);
+    else if (type.scale < 7)
+      read_usual_numbers (texts, count, type.scale, values, present);
+    else
+      READ_EACH (is_value, read_number (text, type.scale))
     break;
   case TN_BOOLEAN:
     READ_EACH (is_boolean, (text.bytes[0] | 0x20) == 't')
