@@ -1,0 +1,161 @@
+#!/usr/bin/env python3
+"""Random groupings, sorts, pivots and windows agree with DuckDB:  peers.py TENON [SEED]
+
+Runs itself again under $TENON_PEERS_PYTHON, and is skipped where there is none.
+"""
+import csv
+import io
+import math
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+import random_jobs  # noqa: E402
+
+TYPES = {"id": "int", "few": "text", "some": "int", "many": "text", "day": "date", "stamp": "timestamp",
+         "wide": "bigint", "flag": "boolean", "whole": "bigint", "money": "decimal(9, 2)", "real": "double"}
+# The table `t` has each column twice: as it is spelled, and as `v_NAME`, by value.
+MEASURES = {
+    "count": "count({v})",
+    "countDistinct": "count(distinct {v})",
+    "sum": "sum({v})",
+    "mean": "avg({v})",
+    "median": "median({v}::double)",
+    "min": "arg_min({c}, {v})",
+    "max": "arg_max({c}, {v})",
+    "first": "arg_min({c}, v_id)",
+    "last": "arg_max({c}, v_id)",
+    "stdDev": "stddev_samp({v})",
+    "concat": "string_agg({c}, ', ' order by v_id)",
+}
+WINDOWS = {
+    "rowNumber": "row_number() over ({stable})",
+    "rank": "rank() over ({tied})",
+    "denseRank": "dense_rank() over ({tied})",
+    "previous": "lag({c}, {rows}) over ({stable})",
+    "next": "lead({c}, {rows}) over ({stable})",
+    "fillDown": "last_value({c} ignore nulls) over ({stable} rows unbounded preceding)",
+    "fillUp": "first_value({c} ignore nulls) over ({stable} rows between current row and unbounded following)",
+    "runningTotal": "sum({v}) over ({stable} rows unbounded preceding)",
+    "total": "sum({v}) over ({groups})",
+    "movingTotal": "sum({v}) over ({stable} rows {rows} - 1 preceding)",
+    "movingAverage": "avg({v}) over ({stable} rows {rows} - 1 preceding)",
+}
+
+
+def spelled(names):
+    return [f'"{name}"' for name in names]
+
+
+COLUMNS = ", ".join(spelled(TYPES))
+
+
+def fill_in(template, column, **more):
+    return template.format(c=f'"{column}"', v=f"v_{column}", **more)
+
+
+def order_by(keys, *last):
+    terms = [f"v_{key['column']} {'desc' if key['descending'] else 'asc'} nulls last" for key in keys] + list(last)
+    return "order by " + ", ".join(terms) if terms else ""
+
+
+def grouped(by, terms):
+    keys = spelled(by)
+    return f"select {', '.join(keys + terms)} from t group by {', '.join(keys) or '()'} order by min(v_id)"
+
+
+def summarize(db, by, measures):
+    return grouped(by, [f"{fill_in(MEASURES[m['function']], m.get('column', 'id'))} as {m['name']}" for m in measures])
+
+
+def pivot(db, by, namesFrom, valuesFrom, function, columnOrder):
+    order = "min(v_id)" if columnOrder == "appearance" else f"min(v_{namesFrom}) nulls last"
+    name = f"""coalesce("{namesFrom}", '(blank)')"""
+    names = [row[0] for row in db.sql(f"select {name} from t group by 1 order by {order}").fetchall()]
+    measure = fill_in(MEASURES[function], valuesFrom)
+    return grouped(by, [f"""{measure} filter ({name} = '{n}') as "{n.replace('"', '""')}" """ for n in names])
+
+
+def unpivot(db, columns, dropBlanks):
+    kept = ", ".join(spelled(name for name in TYPES if name not in columns))
+    parts = [f"select {kept}, '{c}' as name, {c} as value, v_id, {i} as place from t" for i, c in enumerate(columns)]
+    return f"""select * exclude (v_id, place) from ({' union all '.join(parts)})
+               where value is not null or not {dropBlanks} order by v_id, place"""
+
+
+def distinct(db, by, keep, port="result"):
+    return f"""select {COLUMNS} from t qualify row_number() over (partition by {', '.join(spelled(by))}
+               order by v_id {'desc' if keep == 'last' else ''}) {'=' if port == 'result' else '>'} 1 order by v_id"""
+
+
+def window(db, by, orderBy, columns):
+    groups = "partition by " + ", ".join(spelled(by)) if by else ""
+    frames = {"groups": groups, "tied": f"{groups} {order_by(orderBy)}",
+              "stable": f"{groups} {order_by(orderBy, 'v_id')}"}
+    terms = [f"{fill_in(WINDOWS[c['function']], c.get('column'), rows=c.get('rows'), **frames)} as {c['name']}"
+             for c in columns]
+    return f"select {COLUMNS}, {', '.join(terms)} from t order by v_id"
+
+
+QUERIES = {
+    "summarize": summarize,
+    "sort": lambda db, by: f"select {COLUMNS} from t {order_by(by, 'v_id')}",
+    "limit": lambda db, rows, skip: f"select {COLUMNS} from t order by v_id limit {rows} offset {skip}",
+    "distinct": distinct,
+    "pivot": pivot,
+    "unpivot": unpivot,
+    "window": window,
+}
+
+
+def difference(db, query, output):
+    """Floats must agree to nine digits, and everything else to the byte."""
+    relation = db.sql(query)
+    floats = [str(kind) == "DOUBLE" for kind in relation.types]
+    wanted = relation.select("coalesce(columns(*)::text, '')").fetchall()
+    header, *rows = csv.reader(io.StringIO(output.decode(), newline=""))
+    if header != relation.columns or len(rows) != len(wanted):
+        return f"{len(rows)} rows of {header}, not {len(wanted)} of {relation.columns}"
+    for ours, theirs in zip(rows, wanted):
+        for name, is_float, a, b in zip(header, floats, ours, theirs):
+            if a != b and not (is_float and a and b and math.isclose(float(a), float(b), rel_tol=1e-9, abs_tol=1e-9)):
+                return f"{name} is {a!r}, not {b!r}, in {ours}"
+    return None
+
+
+def check(db, tenon, table, rng):
+    typed = ", ".join(f'"{name}"::{kind} as v_{name}' for name, kind in TYPES.items())
+    db.sql(f"create or replace table t as select *, {typed} from read_csv('{table}', all_varchar=true, header=true)")
+    for block, draw in random_jobs.SETTINGS.items():
+        settings = draw(rng)
+        for more in [{}] + [{"port": "duplicates"}] * (block == "distinct"):
+            output = random_jobs.run(tenon, table, block, settings, rng.choice([1, 2, 5]), **more)
+            if fault := difference(db, QUERIES[block](db, **settings, **more), output):
+                sys.exit(f"{block} {settings} {more}: {fault}")
+
+
+def main(tenon, seed="1"):
+    try:
+        import duckdb
+    except ImportError:
+        sys.exit(77)
+
+    csv.field_size_limit(sys.maxsize)
+    rng = random.Random(int(seed))
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "table.csv"
+        for n_rows in (1, 7, 60, 513, 2000, 8193, 70000):
+            random_jobs.write_table(table, rng, n_rows)
+            check(duckdb.connect(), tenon, table, rng)
+
+
+if __name__ == "__main__":
+    python = Path(os.environ.get("TENON_PEERS_PYTHON", "~/.cache/tenon-peers/bin/python")).expanduser()
+    if not python.exists():
+        sys.exit(77)
+    if os.environ.get("TENON_AMONG_PEERS") is None:
+        os.execve(python, [python, *sys.argv], {**os.environ, "TENON_AMONG_PEERS": "1"})
+    main(*sys.argv[1:])

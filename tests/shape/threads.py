@@ -1,0 +1,24 @@
+#!/usr/bin/env python3
+"""Each shaping block gives the same bytes with any number of threads:  threads.py TENON"""
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+import random_jobs  # noqa: E402
+
+
+def main(tenon):
+    rng = random.Random(1)
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "table.csv"
+        random_jobs.write_table(table, rng, 80000)
+        for block, draw in random_jobs.SETTINGS.items():
+            for settings in (draw(rng), draw(rng)):
+                if len({random_jobs.run(tenon, table, block, settings, threads) for threads in (1, 2, 7)}) > 1:
+                    sys.exit(f"{block} {settings} depends on the number of threads")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
