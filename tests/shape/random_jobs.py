@@ -75,7 +75,7 @@ SETTINGS = {
     "summarize": summarize,
     "sort": lambda rng: {"by": sort_keys(rng, 1)},
     "limit": lambda rng: {"rows": rng.randrange(30000), "skip": rng.randrange(20000)},
-    "distinct": lambda rng: {"by": some_keys(rng, 1, 3), "keep": rng.choice(["first", "last"])},
+    "distinct": lambda rng: {"by": some_keys(rng, 1, 6), "keep": rng.choice(["first", "last"])},
     "pivot": pivot,
     "unpivot": lambda rng: {"columns": ["whole", "money"], "dropBlanks": rng.random() < 0.5},
     "window": window,

@@ -79,7 +79,7 @@ plan_key (TnJob *job, TnComparison *comparison, const char *name, gboolean as_te
     TnMessage *error =
       tn_log_error (&job->log, "by",
                     "The key %s is %s in the old table but %s in the new one, so no rows could match. "
-                    "Set \"keysAsText\" to compare their spellings.",
+                    "Set `keysAsText` to compare their spellings.",
                     tn_named (name).text, tn_type_describe (old_type), tn_type_describe (new_type));
     tn_message_add_fix (error, "Compare Keys as Text", "{\"keysAsText\": true}");
     return FALSE;
@@ -126,7 +126,7 @@ warn_of_unpaired (TnJob *job, guint side, const guint8 *used)
     g_autofree char *list = tn_list_names (names, n_names);
     tn_log_warn (
       &job->log, "except",
-      "Only the %s table has %s, which cannot be compared. If that is expected, name %s in \"except\".",
+      "Only the %s table has %s, which cannot be compared. If that is expected, name %s in `except`.",
       inputs[side].name, list, n_names == 1 ? "it" : "them");
   }
 }

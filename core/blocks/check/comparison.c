@@ -22,7 +22,7 @@ fail_repeated (const TnComparison *comparison, TnJob *job, guint side, guint32 f
       tn_quoted (tn_chunk_cell (job->inputs[side].whole, comparison->keys[side][i].column, second)).text);
   return tn_log_fail (&job->log, "by",
                       "Rows %s and %s of %s both have the key %s, so it is not clear which to compare. Add a "
-                      "column to \"by\" that tells them apart, or put a Distinct before this block.",
+                      "column to `by` that tells them apart, or put a Distinct before this block.",
                       tn_count (first + 1).text, tn_count (second + 1).text, job->inputs[side].label,
                       key->str);
 }
@@ -284,7 +284,7 @@ tn_comparison_sum_up (const TnComparison *comparison, TnJob *job)
   if (comparison->n_respelled > 0)
     tn_log_note (&job->log, NULL,
                  "%s the same value in another spelling, as 1.5 and 1.50 do. If that counts as a change, "
-                 "set the column to text in \"types\" where it is read.",
+                 "set the column to text in `types` where it is read.",
                  tn_counted (comparison->n_respelled, "cell has", "cells have").text);
 }
 

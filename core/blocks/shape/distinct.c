@@ -1,4 +1,5 @@
 #include "base/phrase.h"
+#include "base/turn.h"
 #include "blocks/shape/grouping.h"
 #include "blocks/shape/naming.h"
 #include "blocks/shape/records.h"
@@ -11,24 +12,14 @@ struct TnSettings {
   Keep keep;
 };
 
-/* Some rows, with the id of each one's group. */
-struct TnParcel {
-  TnChunk *chunk;
-  guint32 *ids;
-};
-
-/* Rows that wait for the end of the table. Without ids, all of them are in the result. */
-typedef struct {
-  TnParcel rows;
-  guint32 first_row;
-} Held;
-
+/* To keep the first, rows stream through and only their keys stay. To keep the last takes the whole table. */
 struct TnState {
-  Keep keep;
   TnGrouping grouping;
-  TnIdRecords chosen; /* for each group, the number of its row, from 1 */
-  GArray *held;
-  guint32 n_rows, n_groups;
+  TnGroups *groups; /* of the whole table, to keep the last */
+  TnIdRecords seen; /* a byte for each group, to keep the first */
+  TnTurn turn;      /* of rows, at `seen` */
+  gboolean prepared;
+  guint64 n_rows, n_duplicates;
 };
 
 static const TnChoice keeps[] = {
@@ -69,148 +60,92 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   }
   for (guint column = 0; settings->by.length == 0 && column < job->inputs[0].schema->n_columns; column++)
     tn_grouping_add (&state->grouping, job, column, "by");
-  state->keep = settings->keep;
+  job->wants_whole = settings->keep == KEEP_LAST;
   job->traced = TRUE;
   return TRUE;
-}
-
-static void
-clear_parcel (gpointer data)
-{
-  TnParcel *parcel = data;
-
-  g_clear_pointer (&parcel->chunk, tn_chunk_unref);
-  tn_free (parcel->ids);
-}
-
-static void
-free_parcel (TnParcel *parcel)
-{
-  clear_parcel (parcel);
-  g_free (parcel);
 }
 
 static gboolean
 prepare (TnJob *job, TnState *state)
 {
-  state->chosen.size = sizeof (guint32);
-  state->held = g_array_new (FALSE, FALSE, sizeof (Held));
-  g_array_set_clear_func (state->held, clear_parcel);
+  tn_turn_init (&state->turn);
+  state->prepared = TRUE;
+  tn_id_records_reserve (&state->seen, 1);
+  if (job->wants_whole)
+    return (state->groups = tn_grouping_list (&state->grouping, job)) != NULL;
   tn_grouping_watch (&state->grouping, job);
   return tn_grouping_start (&state->grouping, job);
+}
+
+static gboolean
+mark_firsts (const TnStep *step, TnState *state, const TnChunk *chunk, guint8 *repeated)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  guint32 *ids = tn_arena_new (&step->worker->arena, guint32, n_rows);
+  gboolean marked = tn_grouping_identify (&state->grouping, step, chunk, ids);
+
+  tn_turn_wait (&state->turn, step->first_row);
+  marked = marked && tn_id_records_cover (&state->seen, ids, n_rows);
+  const TnIdRecords records = state->seen;
+  for (guint32 row = 0; marked && row < n_rows; row++) {
+    guint8 *seen = tn_id_records_at (&records, ids[row]);
+    repeated[row] = *seen;
+    *seen = TRUE;
+  }
+  tn_turn_pass_many (&state->turn, step->first_row, n_rows);
+  return marked;
+}
+
+static void
+mark_lasts (const TnGroups *groups, guint32 first, guint32 n_rows, guint8 *repeated)
+{
+  for (guint32 row = first; row < first + n_rows; row++)
+    repeated[row - first] = groups->rows[groups->starts[groups->ids[row] + 1] - 1] != row;
 }
 
 static gboolean
 take_chunk (TnStep *step, TnState *state, TnChunk *chunk)
 {
   const guint32 n_rows = tn_chunk_n_rows (chunk);
-  TnParcel *parcel = g_new (TnParcel, 1);
+  guint8 *repeated = tn_arena_new (&step->worker->arena, guint8, n_rows);
+  guint32 *rows[] = { tn_arena_new (&step->worker->arena, guint32, n_rows),
+                      tn_arena_new (&step->worker->arena, guint32, n_rows) };
+  guint32 n_kept = 0;
 
-  *parcel = (TnParcel){ tn_chunk_ref (chunk), tn_new (guint32, n_rows) };
-  if (parcel->ids != NULL && tn_grouping_identify (&state->grouping, step, chunk, parcel->ids))
-    return tn_step_defer (step, parcel, (gsize) n_rows * tn_chunk_n_columns (chunk) * sizeof (TnText));
-  free_parcel (parcel);
-  return FALSE;
-}
-
-/* Lists the rows that begin a group. */
-static guint32
-choose_rows (TnState *state, const TnParcel *parcel, guint32 *fresh)
-{
-  const guint32 n_rows = tn_chunk_n_rows (parcel->chunk), before = state->n_rows;
-  const gboolean replaces = state->keep == KEEP_LAST;
-  const TnIdRecords records = state->chosen;
-  guint32 n_fresh = 0;
+  if (state->groups != NULL)
+    mark_lasts (state->groups, (guint32) step->first_row, n_rows, repeated);
+  else if (!mark_firsts (step, state, chunk, repeated))
+    return FALSE;
 
   for (guint32 row = 0; row < n_rows; row++) {
-    guint32 *chosen = tn_id_records_at (&records, parcel->ids[row]);
-    const guint32 earlier = *chosen;
-    *chosen = earlier == 0 || replaces ? before + row + 1 : earlier;
-    fresh[n_fresh] = row;
-    n_fresh += earlier == 0;
+    rows[RESULT][n_kept] = rows[DUPLICATES][row - n_kept] = row;
+    n_kept += !repeated[row];
   }
-  return n_fresh;
-}
-
-/* Those rows; as a copy where they are few, so that the rest of the chunk can go. */
-static TnChunk *
-keep_rows (const TnJob *job, const TnChunk *chunk, const guint32 *rows, guint32 count)
-{
-  g_autoptr (TnChunk) taken = tn_chunk_take (chunk, rows, count);
-
-  if (taken == NULL || job->keeps_rows || count > tn_chunk_n_rows (chunk) / 2)
-    return g_steal_pointer (&taken);
-  g_autoptr (TnCells) cells = tn_chunk_copy_cells (taken);
-  return cells != NULL ? tn_chunk_new_from_cells (cells) : NULL;
-}
-
-static gboolean
-gather (TnJob *job, TnState *state, TnParcel *parcel)
-{
-  const guint32 n_rows = tn_chunk_n_rows (parcel->chunk);
-  tn_autofree guint32 *fresh = tn_new (guint32, n_rows);
-  Held held = { .first_row = state->n_rows };
-
-  if (fresh == NULL || !tn_id_records_cover (&state->chosen, parcel->ids, n_rows))
-    return FALSE;
-  const guint32 n_fresh = choose_rows (state, parcel, fresh);
-  state->n_rows += n_rows;
-  state->n_groups += n_fresh;
-
-  if (state->keep == KEEP_LAST || job->outputs[DUPLICATES].wanted)
-    held.rows = (TnParcel){ g_steal_pointer (&parcel->chunk), g_steal_pointer (&parcel->ids) };
-  else if (n_fresh == 0)
-    return TRUE;
-  else
-    held.rows.chunk = keep_rows (job, parcel->chunk, fresh, n_fresh);
-  g_array_append_val (state->held, held);
-  return held.rows.chunk != NULL;
+  __atomic_fetch_add (&state->n_rows, n_rows, __ATOMIC_RELAXED);
+  __atomic_fetch_add (&state->n_duplicates, n_rows - n_kept, __ATOMIC_RELAXED);
+  return tn_step_emit (step, RESULT, tn_chunk_take (chunk, rows[RESULT], n_kept)) &&
+         (!step->job->outputs[DUPLICATES].wanted ||
+          tn_step_emit (step, DUPLICATES, tn_chunk_take (chunk, rows[DUPLICATES], n_rows - n_kept)));
 }
 
 static gboolean
 finish (TnJob *job, TnState *state)
 {
-  if (state->n_groups < state->n_rows)
-    tn_log_note (&job->log, NULL, "Set aside %s of %s; the \"duplicates\" output has them.",
-                 tn_counted (state->n_rows - state->n_groups, "duplicate", "duplicates").text,
+  if (state->n_duplicates > 0)
+    tn_log_note (&job->log, NULL, "Set aside %s among %s; see the `duplicates` output.",
+                 tn_counted (state->n_duplicates, "duplicate", "duplicates").text,
                  tn_counted (state->n_rows, "row", "rows").text);
-  job->n_tasks = state->held->len;
-  return tn_grouping_report (&state->grouping, job);
-}
-
-static gboolean
-emit_port (TnStep *step, const TnState *state, const Held *held, guint port)
-{
-  const guint32 n_rows = tn_chunk_n_rows (held->rows.chunk);
-  guint32 count = 0;
-
-  if (!step->job->outputs[port].wanted)
-    return TRUE;
-  guint32 *rows = tn_arena_new (&step->worker->arena, guint32, n_rows);
-  for (guint32 row = 0; row < n_rows; row++) {
-    const guint32 *chosen = tn_id_records_at (&state->chosen, held->rows.ids[row]);
-    rows[count] = row;
-    count += (*chosen == held->first_row + row + 1) == (port == RESULT);
-  }
-  return count == 0 || tn_step_emit (step, port, tn_chunk_take (held->rows.chunk, rows, count));
-}
-
-static gboolean
-generate (TnStep *step, TnState *state, gsize task)
-{
-  Held *held = &g_array_index (state->held, Held, task);
-
-  if (held->rows.ids == NULL)
-    return tn_step_emit (step, RESULT, g_steal_pointer (&held->rows.chunk));
-  return emit_port (step, state, held, RESULT) && emit_port (step, state, held, DUPLICATES);
+  return state->groups != NULL || tn_grouping_report (&state->grouping, job);
 }
 
 static void
 clear (TnState *state)
 {
   tn_grouping_clear (&state->grouping);
-  tn_id_records_clear (&state->chosen);
-  g_clear_pointer (&state->held, g_array_unref);
+  tn_groups_free (state->groups);
+  tn_id_records_clear (&state->seen);
+  if (state->prepared)
+    tn_turn_clear (&state->turn);
 }
 
 const TnBlock tn_block_distinct = {
@@ -222,7 +157,7 @@ const TnBlock tn_block_distinct = {
              "To keep the latest row for each customer, sort by date first and keep the last."),
   .aliases = TN_NAMES ("unique", "remove duplicates", "deduplicate", "drop_duplicates"),
   .category = TN_CATEGORY_SHAPE,
-  .inputs = tn_streamed_table,
+  .inputs = tn_numbered_table,
   .outputs = outputs,
   .settings = declared,
   .settings_size = sizeof (TnSettings),
@@ -236,9 +171,6 @@ const TnBlock tn_block_distinct = {
   .plan = plan,
   .prepare = prepare,
   .step = take_chunk,
-  .gather = gather,
   .finish = finish,
-  .generate = generate,
   .clear = clear,
-  .free_parcel = free_parcel,
 };

@@ -13,6 +13,8 @@ typedef struct {
   TnKeyPart *parts;
   guint n_parts;
   TnDictionary *dictionary;
+  guint32
+    *shortcuts; /* for a lone number or date: one more than the id of each small value, once it is known */
   TnSpellings **spellings; /* of each part, once watched */
 } TnGrouping;
 
@@ -28,7 +30,8 @@ tn_grouping_rule (const TnGrouping *grouping)
   return (TnKeyRule){ grouping->parts, grouping->n_parts, TN_BLANK_IS_A_VALUE };
 }
 
-/* For streamed rows: after starting, any worker may give each row of a chunk its group's id. */
+/* For streamed rows: after starting, any worker may give each row of a chunk its group's id. Ids depend on
+ * timing. */
 gboolean tn_grouping_start (TnGrouping *grouping, const TnJob *job);
 gboolean tn_grouping_identify (const TnGrouping *grouping, const TnStep *step, const TnChunk *chunk,
                                guint32 *ids);

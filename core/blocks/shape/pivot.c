@@ -68,7 +68,7 @@ validate (const TnSettings *settings, TnLog *log)
   if (settings->values_from != NULL || settings->function == TN_MEASURE_COUNT)
     return TRUE;
   tn_log_refuse (log, "valuesFrom",
-                 "Name the column that fills the new cells in \"valuesFrom\", or set \"function\" to count.");
+                 "Name the column that fills the new cells in `valuesFrom`, or set `function` to count.");
   tn_message_add_fix (log->messages[log->n_messages - 1], "Count Rows", "{\"function\": \"count\"}");
   return FALSE;
 }
@@ -79,8 +79,7 @@ plan_grouping (TnJob *job, TnState *state, const TnSettings *settings, guint val
   if (!tn_grouping_bind (grouping, job, settings->by, "by"))
     return FALSE;
   if (tn_grouping_has (grouping, state->names_from))
-    return tn_log_fail (&job->log, "by",
-                        "%s cannot make both the rows and the columns. Take it out of \"by\".",
+    return tn_log_fail (&job->log, "by", "%s cannot make both the rows and the columns. Take it out of `by`.",
                         tn_named (settings->names_from).text);
   for (guint column = 0; !settings->by.set && column < job->inputs[0].schema->n_columns; column++)
     if (column != state->names_from && column != values)
@@ -109,16 +108,18 @@ plan_values (TnJob *job, TnState *state, const TnSettings *settings, guint value
   state->takes_as_is = settings->function == TN_MEASURE_UNSET;
   if (!tn_summary_add_measure (state->summary, job, name,
                                state->takes_as_is ? TN_MEASURE_FIRST : settings->function, values,
-                               &spread->type))
+                               &spread->values.type))
     return FALSE;
   if (values != TN_NO_COLUMN)
     job->inputs[0].relied[values] = TRUE;
+  if (state->takes_as_is || tn_measure_picks_a_cell (settings->function))
+    spread->values.doubt = job->inputs[0].schema->columns[values].doubt;
 
   spread->sorted = settings->column_order == ORDER_SORTED;
   spread->fill = tn_arena_copy (&state->arena, tn_text (settings->fill != NULL ? settings->fill
                                                         : counts               ? "0"
                                                                                : ""));
-  spread->type = tn_type_widen (spread->type, tn_value_type (spread->fill));
+  spread->values.type = tn_type_widen (spread->values.type, tn_value_type (spread->fill));
   return !state->takes_as_is ||
          tn_summary_add_measure (state->summary, job, name, TN_MEASURE_COUNT, values, &count);
 }
@@ -177,10 +178,10 @@ fail_crowded (TnJob *job, const TnState *state, guint32 cell, TnText count)
   }
   TnMessage *error =
     tn_log_error (&job->log, "function",
-                  "%.*s values fall in one cell, where %s. Set \"function\" to say how to combine them, "
-                  "or add a column to \"by\" that tells them apart.",
+                  "%.*s values fall in one cell, where %s. Set `function` to say how to combine them, "
+                  "or add a column to `by` that tells them apart.",
                   (int) count.length, count.bytes, where->str);
-  for (gsize i = tn_kind_is_number (spread->type.kind) ? 0 : 1; i < G_N_ELEMENTS (offers); i++) {
+  for (gsize i = tn_kind_is_number (spread->values.type.kind) ? 0 : 1; i < G_N_ELEMENTS (offers); i++) {
     g_autofree char *patch = g_strdup_printf ("{\"function\": \"%s\"}", tn_measure_choices[offers[i]].name);
     tn_message_add_fix (error, tn_measure_choices[offers[i]].label, patch);
   }

@@ -5,13 +5,17 @@
 
 #define TN_RECORDS_PER_PAGE 4096U
 
-/* Zeroed but for `size`, it is empty. */
+/* Zeroed, it is empty. */
 typedef struct {
   gsize size;
-  char **pages;
+  gsize used, alignment;
+  char **pages;  /* each starts a cache line in… */
+  char **blocks; /* …its block */
   guint n_pages;
 } TnIdRecords;
 
+/* Before there are any records: makes room in each for a struct of that size, and gives its offset. */
+gsize tn_id_records_reserve (TnIdRecords *records, gsize size);
 /* Makes sure that these ids have records. FALSE when memory runs out. */
 gboolean tn_id_records_cover (TnIdRecords *records, const guint32 *ids, guint32 count);
 void tn_id_records_clear (TnIdRecords *records);

@@ -79,7 +79,7 @@ read_value (const char *typed, const char *setting, TnArena *arena, TnLog *log, 
     return TRUE;
   return tn_log_refuse (
     log, setting,
-    "\"%s\" is %s. Write a number like 12 or 0.25, a date like 2026-01-31, a time like 09:30 or a "
+    "`%s` is %s. Write a number like 12 or 0.25, a date like 2026-01-31, a time like 09:30 or a "
     "timestamp like 2026-01-31 09:30.",
     setting, tn_quoted (value->text).text);
 }
@@ -134,20 +134,20 @@ count_rows (TnState *state, const TnSettings *settings, TnExact distance, TnExac
 {
   if (step == 0)
     return tn_log_refuse (log, "step",
-                          "\"step\" is 0, so the sequence would never end. Set it to another number.");
+                          "`step` is 0, so the sequence would never end. Set it to another number.");
   if (distance != 0 && (distance < 0) != (step < 0)) {
     g_autofree char *patch =
       g_strdup_printf ("{\"step\": %s%s}", step < 0 ? "" : "-", settings->step + (step < 0));
     tn_log_refuse (
       log, "step",
-      "A \"step\" of %s leads away from %s, starting at %s. Change its sign, or swap \"from\" and \"to\".",
+      "A `step` of %s leads away from %s, starting at %s. Change its sign, or swap `from` and `to`.",
       settings->step, settings->to, settings->from);
     tn_message_add_fix (log->messages[log->n_messages - 1], step < 0 ? "Count Up" : "Count Down", patch);
     return FALSE;
   }
   if (distance / step >= TN_MAX_ROWS)
     return tn_log_refuse (
-      log, "step", "The sequence would have more than %s rows. Take a larger \"step\" or a shorter range.",
+      log, "step", "The sequence would have more than %s rows. Take a larger `step` or a shorter range.",
       tn_count (TN_MAX_ROWS).text);
   state->n_rows = (guint32) (distance / step) + 1;
   return TRUE;
@@ -162,7 +162,7 @@ lay_out_numbers (TnState *state, const TnSettings *settings, Value from, Value t
 
   if (settings->unit != UNSET)
     return tn_log_refuse (log, "unit",
-                          "Numbers have no \"unit\". Leave it out, or give dates in \"from\" and \"to\".");
+                          "Numbers have no `unit`. Leave it out, or give dates in `from` and `to`.");
   state->type = tn_type_decimal (scale, whole_digits + scale);
   state->type.kind = scale == 0 ? TN_INTEGER : TN_DECIMAL;
   state->type.long_whole = from.type.long_whole || to.type.long_whole;
@@ -181,11 +181,10 @@ lay_out_times (TnState *state, const TnSettings *settings, Value from, Value to,
   if (step.type.kind != TN_INTEGER || step.text.length > 12)
     return tn_log_refuse (
       log, "step",
-      "For dates and times, \"step\" is a whole number, and not a huge one. Choose another \"unit\".");
+      "For dates and times, `step` is a whole number, and not a huge one. Choose another `unit`.");
   if (from.type.kind == TN_TIME && unit >= DAY)
-    return tn_log_refuse (log, "unit",
-                          "A time of day cannot go by %ss. Set \"unit\" to hour, minute or second.",
-                          units[unit].name);
+    return tn_log_refuse (
+      log, "unit", "A time of day cannot go by %ss. Set `unit` to hour, minute or second.", units[unit].name);
 
   *type = tn_type_widen (from.type, to.type);
   if (type->kind == TN_DATE && unit < DAY)
@@ -221,7 +220,7 @@ lay_out (TnState *state, const TnSettings *settings, TnLog *log)
       !read_value (settings->step, "step", &arena, log, &step))
     return FALSE;
   if (!tn_type_common (from.type, to.type, &common))
-    return tn_log_refuse (log, "to", "\"from\" is %s, but \"to\" is %s. Write both the same way.",
+    return tn_log_refuse (log, "to", "`from` is %s, but `to` is %s. Write both the same way.",
                           tn_type_describe (from.type), tn_type_describe (to.type));
   return (tn_kind_is_number (common.kind) ? lay_out_numbers : lay_out_times) (state, settings, from, to, step,
                                                                               log);

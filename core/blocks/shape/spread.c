@@ -79,7 +79,7 @@ add_columns (const TnSpread *spread, const Axis *columns, TnJob *job)
     if (!g_str_equal (name, wanted))
       tn_log_note (&job->log, "namesFrom", "The name %s is taken, so the column for that value is %s.",
                    tn_named (wanted).text, tn_named (name).text);
-    tn_schema_add (result, name, spread->type)->role = TN_ROLE_ADDED;
+    tn_schema_add_like (result, name, &spread->values)->role = TN_ROLE_ADDED;
   }
 }
 
@@ -164,7 +164,7 @@ tn_spread (const TnSpread *spread, TnJob *job)
     return FALSE;
   if (spread->n_row_parts + columns.length > TN_MAX_COLUMNS)
     return tn_log_fail (&job->log, "namesFrom",
-                        "The column in \"namesFrom\" has %s, and a table can have only %s columns. Choose "
+                        "The column in `namesFrom` has %s, and a table can have only %s columns. Choose "
                         "one with fewer, or filter the rows first.",
                         tn_counted (columns.length, "different value", "different values").text,
                         tn_count (TN_MAX_COLUMNS).text);

@@ -71,7 +71,7 @@ validate (const TnSettings *settings, TnLog *log)
   for (guint i = 0; i < settings->measures.length; i++) {
     const Measure *measure = &tn_list_items (settings->measures, Measure)[i];
     if (measure->column == NULL && measure->function != TN_MEASURE_COUNT)
-      return tn_log_refuse (log, "measures", "Measure %u needs a \"column\" to take the %s of.", i + 1,
+      return tn_log_refuse (log, "measures", "Measure %u needs a `column` to take the %s of.", i + 1,
                             tn_measure_choices[measure->function].name);
     if (measure->name != NULL && !g_hash_table_add (names, (gpointer) measure->name))
       return tn_log_refuse (log, "measures",

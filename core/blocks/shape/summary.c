@@ -85,9 +85,9 @@ tn_summary_new (TnGrouping *grouping, const char *setting)
     .sources = new_array (sizeof (Source), clear_source),
     .measures = new_array (sizeof (Measure), clear_measure),
     .pieces = new_array (sizeof (Piece), clear_piece),
-    .records.size = sizeof (guint32),
   };
   *grouping = (TnGrouping){ 0 };
+  tn_id_records_reserve (&summary->records, sizeof (guint32));
   return summary;
 }
 
@@ -131,8 +131,7 @@ tn_summary_add_measure (TnSummary *summary, TnJob *job, const char *name, TnMeas
     return FALSE;
   if (column != TN_NO_COLUMN) {
     measure.source = find_source (summary, job, column, &measure.work);
-    measure.work.offset = (summary->records.size + 7) / 8 * 8;
-    summary->records.size = measure.work.offset + (measure.work.accumulator->slot_size + 7) / 8 * 8;
+    measure.work.offset = tn_id_records_reserve (&summary->records, measure.work.accumulator->slot_size);
   }
   measure.name = g_strdup (name);
   g_array_append_val (summary->measures, measure);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A TnExact that needs no padding in a record. */
-typedef TnExact TnPackedExact __attribute__ ((aligned (8)));
+typedef TnExact TnPackedExact __attribute__ ((aligned (4)));
 
 /* A sum of floats that keeps what each addition rounds away (Neumaier). */
 typedef struct {

@@ -53,14 +53,13 @@ validate (const TnSettings *settings, TnLog *log)
 {
   if (settings->keep.length > 0 && settings->columns.length > 0)
     return tn_log_refuse (
-      log, "columns",
-      "Set \"keep\" or \"columns\", not both: each column is either kept or turned into rows.");
+      log, "columns", "Set `keep` or `columns`, not both: each column is either kept or turned into rows.");
   if (!settings->keep.set && settings->columns.length == 0)
     return tn_log_refuse (log, "keep",
-                          "Name the columns to keep in \"keep\", or those to turn into rows in \"columns\".");
+                          "Name the columns to keep in `keep`, or those to turn into rows in `columns`.");
   if (g_str_equal (settings->names_to, settings->values_to))
     return tn_log_refuse (log, "valuesTo",
-                          "The names and the values cannot both go to %s. Change \"valuesTo\".",
+                          "The names and the values cannot both go to %s. Change `valuesTo`.",
                           tn_named (settings->names_to).text);
   return TRUE;
 }
@@ -88,7 +87,7 @@ divide_columns (TnJob *job, TnState *state, const TnSettings *settings)
       state->kept[state->n_kept++] = column;
   return state->n_folded > 0 ||
          tn_log_fail (&job->log, "keep",
-                      "Every column is kept, so none is left to turn into rows. Take some out of \"keep\".");
+                      "Every column is kept, so none is left to turn into rows. Take some out of `keep`.");
 }
 
 static TnColumn *
@@ -99,7 +98,7 @@ add_column (TnJob *job, const char *wanted, const char *setting, TnType type)
 
   if (!g_str_equal (name, wanted))
     tn_log_note (&job->log, setting,
-                 "A kept column is named %s, so the new one is %s. Set \"%s\" to choose its name.",
+                 "A kept column is named %s, so the new one is %s. Set `%s` to choose its name.",
                  tn_named (wanted).text, tn_named (name).text, setting);
   TnColumn *column = tn_schema_add (result, name, type);
   column->role = TN_ROLE_ADDED;
