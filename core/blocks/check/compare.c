@@ -1,5 +1,6 @@
 #include "base/phrase.h"
-#include "blocks/check/comparison.h"
+#include "blocks/check/versions.h"
+#include "blocks/matching/compared.h"
 #include "blocks/shape/naming.h"
 #include "match/suggest.h"
 #include "settings/json.h"
@@ -10,36 +11,35 @@ struct TnSettings {
 };
 
 struct TnState {
-  TnComparison comparison;
+  TnVersions versions;
 };
 
-static const TnSetting column_item = { "column", N_("Column"), TN_SETTING_COLUMN, 0, .port = "new" };
+static const TnSetting column_item = { "column", N_ ("Column"), TN_SETTING_COLUMN, 0, .port = "new" };
 
 static const TnSetting declared[] = {
-  { "by", N_("Key"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &column_item, .required = TRUE,
-              .min_length = 1, .help = N_("The columns that say which row is which, in both versions.") },
-    { "except", N_("Do not compare"), TN_SETTING_LIST, offsetof (TnSettings, except), .item = &column_item,
-                    .help = N_("Columns whose changes do not count, such as the time of the export.") },
-      { "keysAsText",
-        N_("Compare keys as text"), TN_SETTING_BOOLEAN, offsetof (TnSettings, keys_as_text),
-            .fallback = "false", .advanced = TRUE,
-            .help = N_("Compares keys by their spelling, so that a text code can meet a numeric one.") },
-        { 0 },
-      };
+  { "by", N_ ("Key"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &column_item, .required = TRUE,
+    .min_length = 1, .help = N_ ("The columns that say which row is which, in both versions.") },
+  { "except", N_ ("Do not compare"), TN_SETTING_LIST, offsetof (TnSettings, except), .item = &column_item,
+    .help = N_ ("Columns whose changes do not count, such as the time of the export.") },
+  { "keysAsText", N_ ("Compare keys as text"), TN_SETTING_BOOLEAN, offsetof (TnSettings, keys_as_text),
+    .fallback = "false", .advanced = TRUE,
+    .help = N_ ("Compares keys by their spelling, so that a text code can meet a numeric one.") },
+  { 0 },
+};
 
 static const TnPort inputs[] = {
-  [TN_OLD] = { "old", N_("old"), .flow = TN_FLOW_WHOLE },
-               [TN_NEW] = { "new", N_("new"), .flow = TN_FLOW_WHOLE }, { 0 },
-               };
+  [TN_OLD] = { "old", N_ ("old"), .flow = TN_FLOW_WHOLE },
+  [TN_NEW] = { "new", N_ ("new"), .flow = TN_FLOW_WHOLE },
+  { 0 },
+};
 
 static const TnPort outputs[] = {
-  [TN_PORT_DIFFERENCES] = {
-    "result", .label = N_("result") },
-    [TN_PORT_ADDED] = { "added", .label = N_("added") },
-                        [TN_PORT_REMOVED] = { "removed", .label = N_("removed") },
-                                              [TN_PORT_CHANGED] = { "changed", .label = N_("changed") },
-                                                                    { 0 },
-                                              };
+  [TN_PORT_DIFFERENCES] = { "result", .label = N_ ("result") },
+  [TN_PORT_ADDED] = { "added", .label = N_ ("added") },
+  [TN_PORT_REMOVED] = { "removed", .label = N_ ("removed") },
+  [TN_PORT_CHANGED] = { "changed", .label = N_ ("changed") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)
@@ -64,7 +64,7 @@ suggest (TnTable *const *tables, G_GNUC_UNUSED guint n_tables, TnWorkers *worker
 }
 
 static gboolean
-plan_key (TnJob *job, TnComparison *comparison, const char *name, gboolean as_text, guint8 *const used[2])
+plan_key (TnJob *job, TnVersions *versions, const char *name, gboolean as_text, guint8 *const used[2])
 {
   guint old, new;
   TnType type = tn_type_of (TN_TEXT);
@@ -76,25 +76,25 @@ plan_key (TnJob *job, TnComparison *comparison, const char *name, gboolean as_te
   const TnType old_type = job->inputs[TN_OLD].schema->columns[old].type;
   const TnType new_type = job->inputs[TN_NEW].schema->columns[new].type;
   if (!as_text && !tn_type_common (old_type, new_type, &type)) {
-    TnMessage *error =
-      tn_log_error (&job->log, "by",
-                    "The key %s is %s in the old table but %s in the new one, so no rows could match. "
-                    "Set `keysAsText` to compare their spellings.",
-                    tn_named (name).text, tn_type_describe (old_type), tn_type_describe (new_type));
+    g_autofree char *before = tn_describe_input_column (job, TN_OLD, old);
+    g_autofree char *after = tn_describe_input_column (job, TN_NEW, new);
+    TnMessage *error = tn_log_error (
+      &job->log, "by", "No rows could match: %s, but %s. Set `keysAsText` to compare their spellings.",
+      before, after);
     tn_message_add_fix (error, "Compare Keys as Text", "{\"keysAsText\": true}");
     return FALSE;
   }
   if (used[TN_NEW][new])
     return TRUE;
   used[TN_OLD][old] = used[TN_NEW][new] = TRUE;
-  comparison->keys[TN_OLD][comparison->n_keys] = (TnKeyPart){ old, type, 0 };
-  comparison->keys[TN_NEW][comparison->n_keys++] = (TnKeyPart){ new, type, 0 };
+  versions->keys[TN_OLD][versions->n_keys] = (TnKeyPart){ old, type, 0 };
+  versions->keys[TN_NEW][versions->n_keys++] = (TnKeyPart){ new, type, 0 };
   return TRUE;
 }
 
 /* Pairs the columns of one name, and then those that differ only in letter case or outer spaces. */
 static void
-pair_columns (const TnJob *job, TnComparison *comparison, guint8 *const used[2])
+pair_columns (const TnJob *job, TnVersions *versions, guint8 *const used[2])
 {
   const TnSchema *old = job->inputs[TN_OLD].schema, *new = job->inputs[TN_NEW].schema;
 
@@ -108,7 +108,7 @@ pair_columns (const TnJob *job, TnComparison *comparison, guint8 *const used[2])
     if (!tn_type_common (old->columns[partner].type, new->columns[column].type, &type))
       type = tn_type_of (TN_TEXT);
     used[TN_OLD][partner] = used[TN_NEW][column] = TRUE;
-    comparison->columns[comparison->n_columns++] = (TnColumnVersions){ partner, column, type };
+    versions->columns[versions->n_columns++] = (TnColumnVersions){ partner, column, type };
   }
 }
 
@@ -154,13 +154,13 @@ add_text_column (TnSchema *schema, const char *wanted)
 }
 
 static void
-plan_outputs (TnJob *job, const TnComparison *comparison)
+plan_outputs (TnJob *job, const TnVersions *versions)
 {
   TnSchema *result = job->outputs[TN_PORT_DIFFERENCES].schema;
 
-  for (guint i = 0; i < comparison->n_keys; i++) {
-    const TnColumn *old = &job->inputs[TN_OLD].schema->columns[comparison->keys[TN_OLD][i].column];
-    const TnColumn *new = &job->inputs[TN_NEW].schema->columns[comparison->keys[TN_NEW][i].column];
+  for (guint i = 0; i < versions->n_keys; i++) {
+    const TnColumn *old = &job->inputs[TN_OLD].schema->columns[versions->keys[TN_OLD][i].column];
+    const TnColumn *new = &job->inputs[TN_NEW].schema->columns[versions->keys[TN_NEW][i].column];
     tn_schema_add (result, new->name, tn_type_widen (old->type, new->type))->role = TN_ROLE_KEY;
   }
   for (const char *const *name = TN_NAMES ("change", "column", "old", "new"); *name != NULL; name++)
@@ -174,52 +174,52 @@ plan_outputs (TnJob *job, const TnComparison *comparison)
 static gboolean
 plan (TnJob *job, TnState *state, const TnSettings *settings)
 {
-  TnComparison *comparison = &state->comparison;
+  TnVersions *versions = &state->versions;
   g_autofree guint8 *used_old = g_new0 (guint8, job->inputs[TN_OLD].schema->n_columns);
   g_autofree guint8 *used_new = g_new0 (guint8, job->inputs[TN_NEW].schema->n_columns);
   guint8 *const used[] = { used_old, used_new };
 
-  comparison->keys[TN_OLD] = g_new (TnKeyPart, settings->by.length);
-  comparison->keys[TN_NEW] = g_new (TnKeyPart, settings->by.length);
-  comparison->columns = g_new (TnColumnVersions, job->inputs[TN_NEW].schema->n_columns);
+  versions->keys[TN_OLD] = g_new (TnKeyPart, settings->by.length);
+  versions->keys[TN_NEW] = g_new (TnKeyPart, settings->by.length);
+  versions->columns = g_new (TnColumnVersions, job->inputs[TN_NEW].schema->n_columns);
   for (guint i = 0; i < settings->by.length; i++)
-    if (!plan_key (job, comparison, tn_list_items (settings->by, const char *)[i], settings->keys_as_text,
+    if (!plan_key (job, versions, tn_list_items (settings->by, const char *)[i], settings->keys_as_text,
                    used))
       return FALSE;
   for (guint i = 0; i < settings->except.length; i++)
     if (!leave_out (job, tn_list_items (settings->except, const char *)[i], used))
       return FALSE;
 
-  pair_columns (job, comparison, used);
+  pair_columns (job, versions, used);
   warn_of_unpaired (job, TN_OLD, used_old);
   warn_of_unpaired (job, TN_NEW, used_new);
-  plan_outputs (job, comparison);
+  plan_outputs (job, versions);
   return TRUE;
 }
 
 static gboolean
 finish (TnJob *job, TnState *state)
 {
-  return tn_comparison_pair_rows (&state->comparison, job);
+  return tn_versions_pair_rows (&state->versions, job);
 }
 
 static gboolean
 generate (TnStep *step, TnState *state, gsize task)
 {
-  return tn_comparison_emit (&state->comparison, step, task);
+  return tn_versions_emit (&state->versions, step, task);
 }
 
 static gboolean
 conclude (TnJob *job, TnState *state)
 {
-  tn_comparison_sum_up (&state->comparison, job);
+  tn_versions_sum_up (&state->versions, job);
   return TRUE;
 }
 
 static void
 clear (TnState *state)
 {
-  tn_comparison_clear (&state->comparison);
+  tn_versions_clear (&state->versions);
 }
 
 const TnBlock tn_block_compare = {

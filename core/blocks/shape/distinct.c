@@ -23,23 +23,24 @@ struct TnState {
 };
 
 static const TnChoice keeps[] = {
-  { "first", N_("First"), .help = N_("The first row of each set of duplicates.") },
-    { "last", N_("Last"), .help = N_("The last row of each set of duplicates.") }, { 0 },
-    };
+  { "first", N_ ("First"), .help = N_ ("The first row of each set of duplicates.") },
+  { "last", N_ ("Last"), .help = N_ ("The last row of each set of duplicates.") },
+  { 0 },
+};
 
 static const TnSetting declared[] = {
-  { "by",
-    N_("Compare"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
-        .help = N_("Rows that agree in these columns are duplicates. With none, every column counts.") },
-    { "keep", N_("Keep"), TN_SETTING_CHOICE, offsetof (TnSettings, keep), .choices = keeps,
-                  .fallback = "\"first\"", .help = N_("Which of the duplicates stays.") },
-      { 0 },
-    };
+  { "by", N_ ("Compare"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
+    .help = N_ ("Rows that agree in these columns are duplicates. With none, every column counts.") },
+  { "keep", N_ ("Keep"), TN_SETTING_CHOICE, offsetof (TnSettings, keep), .choices = keeps,
+    .fallback = "\"first\"", .help = N_ ("Which of the duplicates stays.") },
+  { 0 },
+};
 
 static const TnPort outputs[] = {
-  [RESULT] = { "result", .label = N_("result") },
-               [DUPLICATES] = { "duplicates", N_("duplicates"), .leftover = TRUE }, { 0 },
-               };
+  [RESULT] = { "result", .label = N_ ("result") },
+  [DUPLICATES] = { "duplicates", N_ ("duplicates"), .leftover = TRUE },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

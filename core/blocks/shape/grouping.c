@@ -5,7 +5,7 @@
 #define N_SHORTCUTS (1U << 22)
 #define NO_SHORTCUT 0U
 
-const TnSetting tn_column_item = { "column", N_("Column"), TN_SETTING_COLUMN, 0, .port = "table" };
+const TnSetting tn_column_item = { "column", N_ ("Column"), TN_SETTING_COLUMN, 0, .port = "table" };
 
 gboolean
 tn_grouping_has (const TnGrouping *grouping, guint column)

@@ -10,12 +10,12 @@ struct TnState {
 };
 
 static const TnSetting declared[] = {
-  { "rows", N_("Rows"), TN_SETTING_INTEGER, offsetof (TnSettings, rows), .required = TRUE, .initial = "10",
-                .minimum = "0", .help = N_("How many rows to keep.") },
-    { "skip", N_("Skip"), TN_SETTING_INTEGER, offsetof (TnSettings, skip), .fallback = "0", .minimum = "0",
-                  .help = N_("How many rows to pass over first.") },
-      { 0 },
-    };
+  { "rows", N_ ("Rows"), TN_SETTING_INTEGER, offsetof (TnSettings, rows), .required = TRUE, .initial = "10",
+    .minimum = "0", .help = N_ ("How many rows to keep.") },
+  { "skip", N_ ("Skip"), TN_SETTING_INTEGER, offsetof (TnSettings, skip), .fallback = "0", .minimum = "0",
+    .help = N_ ("How many rows to pass over first.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

@@ -3,23 +3,19 @@
 #include "blocks/shape/totals.h"
 
 const TnChoice tn_measure_choices[] = {
-  { "count", N_("Count"), .help = N_("The values that are not blank; without a column, the rows.") },
-    { "countDistinct", N_("Count distinct"), .help = N_("The different values.") },
-      { "sum", N_("Sum"), .help = N_("Exact for integers and decimals.") },
-        { "mean", N_("Mean"), .help = N_("The average, as a float.") },
-          { "median", N_("Median"), .help = N_("The middle value, or the mean of the two middle values.") },
-            { "min", N_("Minimum"),
-                         .help = N_("The least number, the earliest date or the first text in order.") },
-              { "max", N_("Maximum"),
-                           .help = N_("The greatest number, the latest date or the last text in order.") },
-                { "first", N_("First"), .help = N_("The first value that is not blank.") },
-                  { "last", N_("Last"), .help = N_("The last value that is not blank.") },
-                    { "stdDev", N_("Standard deviation"), .help = N_("Of a sample: it divides by n − 1.") },
-                      { "concat",
-                        N_("List"),
-                            .help = N_("The values in row order, with a comma and a space between them.") },
-                        { 0 },
-                      };
+  { "count", N_ ("Count"), .help = N_ ("The values that are not blank; without a column, the rows.") },
+  { "countDistinct", N_ ("Count distinct"), .help = N_ ("The different values.") },
+  { "sum", N_ ("Sum"), .help = N_ ("Exact for integers and decimals.") },
+  { "mean", N_ ("Mean"), .help = N_ ("The average, as a float.") },
+  { "median", N_ ("Median"), .help = N_ ("The middle value, or the mean of the two middle values.") },
+  { "min", N_ ("Minimum"), .help = N_ ("The least number, the earliest date or the first text in order.") },
+  { "max", N_ ("Maximum"), .help = N_ ("The greatest number, the latest date or the last text in order.") },
+  { "first", N_ ("First"), .help = N_ ("The first value that is not blank.") },
+  { "last", N_ ("Last"), .help = N_ ("The last value that is not blank.") },
+  { "stdDev", N_ ("Standard deviation"), .help = N_ ("Of a sample: it divides by n − 1.") },
+  { "concat", N_ ("List"), .help = N_ ("The values in row order, with a comma and a space between them.") },
+  { 0 },
+};
 
 /* For each function, by what the column holds. Without one for text, it needs numbers. */
 static const struct {

@@ -16,4 +16,4 @@ core_sources += files(
 )
 
 # The parts of Compare, which groups and emits rows as these blocks do.
-core_sources += files('../check/comparison.c', '../check/differences.c')
+core_sources += files('../check/versions.c', '../check/differences.c')

@@ -25,29 +25,27 @@ struct TnState {
 };
 
 static const TnChoice orders[] = {
-  { "appearance", N_("As they appear"), .help = N_("In the order in which the names first appear.") },
-    { "sorted", N_("Sorted"), .help = N_("Numbers and dates by value, text by code point.") }, { 0 },
-    };
+  { "appearance", N_ ("As they appear"), .help = N_ ("In the order in which the names first appear.") },
+  { "sorted", N_ ("Sorted"), .help = N_ ("Numbers and dates by value, text by code point.") },
+  { 0 },
+};
 
 static const TnSetting declared[] = {
-  { "by", N_("Rows"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
-              .help = N_("Rows that agree in these columns become one row. Unless set, all other columns count.") },
-    { "namesFrom", N_("Columns"), TN_SETTING_COLUMN, offsetof (TnSettings, names_from), .port = "table",
-                       .required = TRUE,
-                       .help = N_("Each different value of this column becomes a column.") },
-      { "valuesFrom", N_("Values"), TN_SETTING_COLUMN, offsetof (TnSettings, values_from), .port = "table",
-                          .help = N_("What goes into the new columns. Only a count can do without it.") },
-        { "function",
-          N_("Function"), TN_SETTING_CHOICE, offsetof (TnSettings, function), .choices = tn_measure_choices,
-              .help = N_("Makes one value of those that fall in one cell. Unless set, a cell may have only one.") },
-          { "columnOrder", N_("Order of columns"), TN_SETTING_CHOICE, offsetof (TnSettings, column_order),
-                               .choices = orders, .fallback = "\"appearance\"",
-                               .help = N_("The order of the new columns.") },
-            { "fill", N_("Fill blanks with"), TN_SETTING_TEXT, offsetof (TnSettings, fill),
-                          .or_number = TRUE, .advanced = TRUE,
-                          .help = N_("For the new cells that would be blank, such as 0.") },
-              { 0 },
-            };
+  { "by", N_ ("Rows"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
+    .help = N_ ("Rows that agree in these columns become one row. Unless set, all other columns count.") },
+  { "namesFrom", N_ ("Columns"), TN_SETTING_COLUMN, offsetof (TnSettings, names_from), .port = "table",
+    .required = TRUE, .help = N_ ("Each different value of this column becomes a column.") },
+  { "valuesFrom", N_ ("Values"), TN_SETTING_COLUMN, offsetof (TnSettings, values_from), .port = "table",
+    .help = N_ ("What goes into the new columns. Only a count can do without it.") },
+  { "function", N_ ("Function"), TN_SETTING_CHOICE, offsetof (TnSettings, function),
+    .choices = tn_measure_choices,
+    .help = N_ ("Makes one value of those that fall in one cell. Unless set, a cell may have only one.") },
+  { "columnOrder", N_ ("Order of columns"), TN_SETTING_CHOICE, offsetof (TnSettings, column_order),
+    .choices = orders, .fallback = "\"appearance\"", .help = N_ ("The order of the new columns.") },
+  { "fill", N_ ("Fill blanks with"), TN_SETTING_TEXT, offsetof (TnSettings, fill), .or_number = TRUE,
+    .advanced = TRUE, .help = N_ ("For the new cells that would be blank, such as 0.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

@@ -13,19 +13,23 @@ typedef struct {
 } KeySetting;
 
 static const TnSetting key_fields[] = {
-  { "column", N_("Column"), TN_SETTING_COLUMN, offsetof (KeySetting, column), .port = "table",
-                  .required = TRUE, .help = N_("The column to sort by.") },
-    { "descending", N_("Descending"), TN_SETTING_BOOLEAN, offsetof (KeySetting, descending),
-                        .fallback = "false", .help = N_("The greatest or latest first.") },
-      { 0 },
-    };
+  { "column", N_ ("Column"), TN_SETTING_COLUMN, offsetof (KeySetting, column), .port = "table",
+    .required = TRUE, .help = N_ ("The column to sort by.") },
+  { "descending", N_ ("Descending"), TN_SETTING_BOOLEAN, offsetof (KeySetting, descending),
+    .fallback = "false", .help = N_ ("The greatest or latest first.") },
+  { 0 },
+};
 
 const TnSetting tn_sort_key_item = {
   "key",
-  N_("Column"), TN_SETTING_RECORD, 0, .fields = key_fields, .size = sizeof (KeySetting),
-      .shorthand = TN_NAMES ("column"),
-      .typed = { "^(?<column>.+):(?:asc|(?<descending>desc))$", "COLUMN[:desc]" },
-  };
+  N_ ("Column"),
+  TN_SETTING_RECORD,
+  0,
+  .fields = key_fields,
+  .size = sizeof (KeySetting),
+  .shorthand = TN_NAMES ("column"),
+  .typed = { "^(?<column>.+):(?:asc|(?<descending>desc))$", "COLUMN[:desc]" },
+};
 
 char *
 tn_describe_sort_keys (TnList keys)

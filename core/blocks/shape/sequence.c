@@ -21,34 +21,34 @@ struct TnState {
 };
 
 static const TnChoice units[] = {
-  { "second", .label = N_("Seconds") },
-    { "minute", .label = N_("Minutes") },
-      { "hour", .label = N_("Hours") },
-        { "day", .label = N_("Days") },
-          { "week", .label = N_("Weeks") },
-            { "month", .label = N_("Months") },
-              { "quarter", .label = N_("Quarters") },
-                { "year", .label = N_("Years") }, { 0 },
-              };
+  { "second", .label = N_ ("Seconds") },
+  { "minute", .label = N_ ("Minutes") },
+  { "hour", .label = N_ ("Hours") },
+  { "day", .label = N_ ("Days") },
+  { "week", .label = N_ ("Weeks") },
+  { "month", .label = N_ ("Months") },
+  { "quarter", .label = N_ ("Quarters") },
+  { "year", .label = N_ ("Years") },
+  { 0 },
+};
 
 /* In seconds, and from MONTH on in months. */
 static const int unit_lengths[] = { 1, 60, 3600, TN_SECONDS_PER_DAY, 7 * TN_SECONDS_PER_DAY, 1, 3, 12 };
 
 static const TnSetting declared[] = {
-  { "from", N_("From"), TN_SETTING_TEXT, offsetof (TnSettings, from), .or_number = TRUE, .required = TRUE,
-                .initial = "1",
-                .help = N_("The first value: a number, a date such as 2026-01-31, a time or a timestamp.") },
-    { "to", N_("To"), TN_SETTING_TEXT, offsetof (TnSettings, to), .or_number = TRUE, .required = TRUE,
-                .help = N_("The end, which is included if a step lands on it.") },
-      { "step", N_("Step"), TN_SETTING_NUMBER, offsetof (TnSettings, step), .fallback = "1",
-                    .help = N_("From one value to the next; negative to count down.") },
-        { "unit",
-          N_("Unit"), TN_SETTING_CHOICE, offsetof (TnSettings, unit), .choices = units,
-              .help = N_("Of the step. Unless set, dates and timestamps go by days, and times by hours.") },
-          { "name", N_("Column name"), TN_SETTING_TEXT, offsetof (TnSettings, name), .min_length = 1,
-                        .help = N_("Unless set, it is number, date, time or timestamp.") },
-            { 0 },
-          };
+  { "from", N_ ("From"), TN_SETTING_TEXT, offsetof (TnSettings, from), .or_number = TRUE, .required = TRUE,
+    .initial = "1",
+    .help = N_ ("The first value: a number, a date such as 2026-01-31, a time or a timestamp.") },
+  { "to", N_ ("To"), TN_SETTING_TEXT, offsetof (TnSettings, to), .or_number = TRUE, .required = TRUE,
+    .help = N_ ("The end, which is included if a step lands on it.") },
+  { "step", N_ ("Step"), TN_SETTING_NUMBER, offsetof (TnSettings, step), .fallback = "1",
+    .help = N_ ("From one value to the next; negative to count down.") },
+  { "unit", N_ ("Unit"), TN_SETTING_CHOICE, offsetof (TnSettings, unit), .choices = units,
+    .help = N_ ("Of the step. Unless set, dates and timestamps go by days, and times by hours.") },
+  { "name", N_ ("Column name"), TN_SETTING_TEXT, offsetof (TnSettings, name), .min_length = 1,
+    .help = N_ ("Unless set, it is number, date, time or timestamp.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

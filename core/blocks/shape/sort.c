@@ -9,11 +9,11 @@ struct TnState {
 };
 
 static const TnSetting declared[] = {
-  { "by", N_("Sort by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_sort_key_item,
-              .required = TRUE, .min_length = 1,
-              .help = N_("Each column settles the ties that those before it leave.") },
-    { 0 },
-  };
+  { "by", N_ ("Sort by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_sort_key_item,
+    .required = TRUE, .min_length = 1,
+    .help = N_ ("Each column settles the ties that those before it leave.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

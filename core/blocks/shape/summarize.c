@@ -17,31 +17,34 @@ struct TnState {
 };
 
 static const TnSetting measure_fields[] = {
-  { "name", N_("Name"), TN_SETTING_TEXT, offsetof (Measure, name), .min_length = 1,
-                .help = N_("Of the new column. Unless set, it is like amount_sum.") },
-    { "function", N_("Function"), TN_SETTING_CHOICE, offsetof (Measure, function), .required = TRUE,
-                      .choices = tn_measure_choices, .initial = "\"sum\"", .help = N_("What to work out.") },
-      { "column", N_("Column"), TN_SETTING_COLUMN, offsetof (Measure, column), .port = "table",
-                      .help = N_("The column to measure. Only a count can do without one.") },
-        { 0 },
-      };
+  { "name", N_ ("Name"), TN_SETTING_TEXT, offsetof (Measure, name), .min_length = 1,
+    .help = N_ ("Of the new column. Unless set, it is like amount_sum.") },
+  { "function", N_ ("Function"), TN_SETTING_CHOICE, offsetof (Measure, function), .required = TRUE,
+    .choices = tn_measure_choices, .initial = "\"sum\"", .help = N_ ("What to work out.") },
+  { "column", N_ ("Column"), TN_SETTING_COLUMN, offsetof (Measure, column), .port = "table",
+    .help = N_ ("The column to measure. Only a count can do without one.") },
+  { 0 },
+};
 
 static const TnSetting measure_item = {
   "measure",
-  N_("Measure"), TN_SETTING_RECORD, 0, .fields = measure_fields, .size = sizeof (Measure),
-      .typed = { "^(?:(?<name>.+?)\\s*=\\s*)?(?<function>\\w+)(?:\\((?<column>.+)?\\))?$",
-                 "NAME = FUNCTION(COLUMN)" },
-  };
+  N_ ("Measure"),
+  TN_SETTING_RECORD,
+  0,
+  .fields = measure_fields,
+  .size = sizeof (Measure),
+  .typed = { "^(?:(?<name>.+?)\\s*=\\s*)?(?<function>\\w+)(?:\\((?<column>.+)?\\))?$",
+             "NAME = FUNCTION(COLUMN)" },
+};
 
 static const TnSetting declared[] = {
-  { "by",
-    N_("Group by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
-        .help = N_("Rows that agree in these columns become one row. With none, the whole table does.") },
-    { "measures", N_("Measures"), TN_SETTING_LIST, offsetof (TnSettings, measures), .item = &measure_item,
-                      .required = TRUE, .initial = "[{\"name\": \"rows\", \"function\": \"count\"}]",
-                      .help = N_("What to work out for each group.") },
-      { 0 },
-    };
+  { "by", N_ ("Group by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
+    .help = N_ ("Rows that agree in these columns become one row. With none, the whole table does.") },
+  { "measures", N_ ("Measures"), TN_SETTING_LIST, offsetof (TnSettings, measures), .item = &measure_item,
+    .required = TRUE, .initial = "[{\"name\": \"rows\", \"function\": \"count\"}]",
+    .help = N_ ("What to work out for each group.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

@@ -20,22 +20,18 @@ struct TnState {
 };
 
 static const TnSetting declared[] = {
-  { "keep",
-    N_("Columns to keep"), TN_SETTING_LIST, offsetof (TnSettings, keep), .item = &tn_column_item,
-        .help = N_("These say what a row is about. All others become rows, so a new month is picked up.") },
-    { "columns", N_("Columns to turn into rows"), TN_SETTING_LIST, offsetof (TnSettings, columns),
-                     .item = &tn_column_item,
-                     .help = N_("Or name those that become rows, and all others are kept.") },
-      { "namesTo", N_("Column for the names"), TN_SETTING_TEXT, offsetof (TnSettings, names_to),
-                       .min_length = 1, .fallback = "\"name\"",
-                       .help = N_("The new column that says which column a value came from.") },
-        { "valuesTo", N_("Column for the values"), TN_SETTING_TEXT, offsetof (TnSettings, values_to),
-                          .min_length = 1, .fallback = "\"value\"",
-                          .help = N_("The new column that holds the values.") },
-          { "dropBlanks", N_("Leave out blanks"), TN_SETTING_BOOLEAN, offsetof (TnSettings, drop_blanks),
-                              .fallback = "false", .help = N_("Makes no row for a blank cell.") },
-            { 0 },
-          };
+  { "keep", N_ ("Columns to keep"), TN_SETTING_LIST, offsetof (TnSettings, keep), .item = &tn_column_item,
+    .help = N_ ("These say what a row is about. All others become rows, so a new month is picked up.") },
+  { "columns", N_ ("Columns to turn into rows"), TN_SETTING_LIST, offsetof (TnSettings, columns),
+    .item = &tn_column_item, .help = N_ ("Or name those that become rows, and all others are kept.") },
+  { "namesTo", N_ ("Column for the names"), TN_SETTING_TEXT, offsetof (TnSettings, names_to), .min_length = 1,
+    .fallback = "\"name\"", .help = N_ ("The new column that says which column a value came from.") },
+  { "valuesTo", N_ ("Column for the values"), TN_SETTING_TEXT, offsetof (TnSettings, values_to),
+    .min_length = 1, .fallback = "\"value\"", .help = N_ ("The new column that holds the values.") },
+  { "dropBlanks", N_ ("Leave out blanks"), TN_SETTING_BOOLEAN, offsetof (TnSettings, drop_blanks),
+    .fallback = "false", .help = N_ ("Makes no row for a blank cell.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

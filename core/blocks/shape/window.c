@@ -37,60 +37,57 @@ struct TnState {
 };
 
 static const TnChoice functions[] = {
-  { "rowNumber", N_("Row number"), .help = N_("1, 2, 3 and so on.") },
-    { "rank", N_("Rank"), .help = N_("Ties share a rank and leave a gap: 1, 2, 2, 4.") },
-      { "denseRank", N_("Dense rank"), .help = N_("Ties share a rank and leave no gap: 1, 2, 2, 3.") },
-        { "previous", N_("Previous value"), .help = N_("From the row before, or that many rows before.") },
-          { "next", N_("Next value"), .help = N_("From the row after, or that many rows after.") },
-            { "fillDown", N_("Fill down"), .help = N_("A blank takes the nearest value before it.") },
-              { "fillUp", N_("Fill up"), .help = N_("A blank takes the nearest value after it.") },
-                { "runningTotal", N_("Running total"), .help = N_("The sum up to this row.") },
-                  { "total",
-                    N_("Group total"), .help = N_("The sum of the whole group, on each of its rows.") },
-                    { "movingTotal",
-                      N_("Moving total"), .help = N_("The sum of the rows that end with this one.") },
-                      { "movingAverage",
-                        N_("Moving average"), .help = N_("The mean of the rows that end with this one.") },
-                        { 0 },
-                      };
+  { "rowNumber", N_ ("Row number"), .help = N_ ("1, 2, 3 and so on.") },
+  { "rank", N_ ("Rank"), .help = N_ ("Ties share a rank and leave a gap: 1, 2, 2, 4.") },
+  { "denseRank", N_ ("Dense rank"), .help = N_ ("Ties share a rank and leave no gap: 1, 2, 2, 3.") },
+  { "previous", N_ ("Previous value"), .help = N_ ("From the row before, or that many rows before.") },
+  { "next", N_ ("Next value"), .help = N_ ("From the row after, or that many rows after.") },
+  { "fillDown", N_ ("Fill down"), .help = N_ ("A blank takes the nearest value before it.") },
+  { "fillUp", N_ ("Fill up"), .help = N_ ("A blank takes the nearest value after it.") },
+  { "runningTotal", N_ ("Running total"), .help = N_ ("The sum up to this row.") },
+  { "total", N_ ("Group total"), .help = N_ ("The sum of the whole group, on each of its rows.") },
+  { "movingTotal", N_ ("Moving total"), .help = N_ ("The sum of the rows that end with this one.") },
+  { "movingAverage", N_ ("Moving average"), .help = N_ ("The mean of the rows that end with this one.") },
+  { 0 },
+};
 
 static const TnSetting fields[] = {
-  { "name",
-    N_("Name"), TN_SETTING_TEXT, offsetof (Wanted, name), .min_length = 1,
-      .help = N_("A column of this name is replaced. Unless set, a fill works in place and the rest add a column.") },
-    { "function", N_("Function"), TN_SETTING_CHOICE, offsetof (Wanted, function), .choices = functions,
-                      .required = TRUE, .initial = "\"rowNumber\"", .help = N_("What to work out.") },
-      { "column",
-        N_("Column"), TN_SETTING_COLUMN, offsetof (Wanted, column), .port = "table", .required = TRUE,
-            .when = { "function", TN_NAMES ("previous", "next", "fillDown", "fillUp", "runningTotal", "total",
-                                            "movingTotal", "movingAverage") },
-            .help = N_("The column whose values are used.") },
-        { "rows",
-          N_("Rows"), TN_SETTING_INTEGER, offsetof (Wanted, rows), .minimum = "1",
-              .when = { "function", TN_NAMES ("previous", "next", "movingTotal", "movingAverage") },
-              .help =
-                N_("How many rows a moving window holds, or how far away the previous or next value is.") },
-          { 0 },
-        };
+  { "name", N_ ("Name"), TN_SETTING_TEXT, offsetof (Wanted, name), .min_length = 1,
+    .help = N_ (
+      "A column of this name is replaced. Unless set, a fill works in place and the rest add a column.") },
+  { "function", N_ ("Function"), TN_SETTING_CHOICE, offsetof (Wanted, function), .choices = functions,
+    .required = TRUE, .initial = "\"rowNumber\"", .help = N_ ("What to work out.") },
+  { "column", N_ ("Column"), TN_SETTING_COLUMN, offsetof (Wanted, column), .port = "table", .required = TRUE,
+    .when = { "function", TN_NAMES ("previous", "next", "fillDown", "fillUp", "runningTotal", "total",
+                                    "movingTotal", "movingAverage") },
+    .help = N_ ("The column whose values are used.") },
+  { "rows", N_ ("Rows"), TN_SETTING_INTEGER, offsetof (Wanted, rows), .minimum = "1",
+    .when = { "function", TN_NAMES ("previous", "next", "movingTotal", "movingAverage") },
+    .help = N_ ("How many rows a moving window holds, or how far away the previous or next value is.") },
+  { 0 },
+};
 
 static const TnSetting item = {
   "column",
-  N_("Column"), TN_SETTING_RECORD, 0, .fields = fields, .size = sizeof (Wanted),
-      .typed = { "^(?:(?<name>.+?)\\s*=\\s*)?(?<function>\\w+)(?:\\((?<column>.+)?\\))?(?::(?<rows>\\d+))?$",
-                 "NAME = FUNCTION(COLUMN)[:ROWS]" },
-  };
+  N_ ("Column"),
+  TN_SETTING_RECORD,
+  0,
+  .fields = fields,
+  .size = sizeof (Wanted),
+  .typed = { "^(?:(?<name>.+?)\\s*=\\s*)?(?<function>\\w+)(?:\\((?<column>.+)?\\))?(?::(?<rows>\\d+))?$",
+             "NAME = FUNCTION(COLUMN)[:ROWS]" },
+};
 
 static const TnSetting declared[] = {
-  { "by", N_("Group by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
-              .help = N_("Each group starts afresh. With none, the whole table is one group.") },
-    { "orderBy", N_("Order by"), TN_SETTING_LIST, offsetof (TnSettings, order_by), .item = &tn_sort_key_item,
-                     .help = N_("The order within a group. With none, it is the table's.") },
-      { "columns", N_("Columns"), TN_SETTING_LIST, offsetof (TnSettings, columns), .item = &item,
-                       .required = TRUE, .min_length = 1,
-                       .initial = "[{\"name\": \"row\", \"function\": \"rowNumber\"}]",
-                       .help = N_("What to work out for each row.") },
-        { 0 },
-      };
+  { "by", N_ ("Group by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
+    .help = N_ ("Each group starts afresh. With none, the whole table is one group.") },
+  { "orderBy", N_ ("Order by"), TN_SETTING_LIST, offsetof (TnSettings, order_by), .item = &tn_sort_key_item,
+    .help = N_ ("The order within a group. With none, it is the table's.") },
+  { "columns", N_ ("Columns"), TN_SETTING_LIST, offsetof (TnSettings, columns), .item = &item,
+    .required = TRUE, .min_length = 1, .initial = "[{\"name\": \"row\", \"function\": \"rowNumber\"}]",
+    .help = N_ ("What to work out for each row.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)

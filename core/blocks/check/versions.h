@@ -16,10 +16,10 @@ typedef struct {
   guint32 *partners[2]; /* of each row: its row in the other table, or TN_NO_ROW */
   guint32 n_paired;
   guint64 n_changed, n_respelled;
-} TnComparison;
+} TnVersions;
 
 /* Fails where a key is ambiguous, and otherwise asks for the tasks. */
-gboolean tn_comparison_pair_rows (TnComparison *comparison, TnJob *job);
-gboolean tn_comparison_emit (TnComparison *comparison, TnStep *step, gsize task);
-void tn_comparison_sum_up (const TnComparison *comparison, TnJob *job);
-void tn_comparison_clear (TnComparison *comparison);
+gboolean tn_versions_pair_rows (TnVersions *versions, TnJob *job);
+gboolean tn_versions_emit (TnVersions *versions, TnStep *step, gsize task);
+void tn_versions_sum_up (const TnVersions *versions, TnJob *job);
+void tn_versions_clear (TnVersions *versions);

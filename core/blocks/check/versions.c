@@ -1,39 +1,37 @@
-#include "blocks/check/comparison.h"
+#include "blocks/check/versions.h"
 
 #include "base/phrase.h"
+#include "blocks/matching/compared.h"
 #include "blocks/shape/row-order.h"
 #include "compute/groups.h"
 #include "compute/spellings.h"
 
 static TnKeyRule
-rule_of (const TnComparison *comparison, guint side)
+rule_of (const TnVersions *versions, guint side)
 {
-  return (TnKeyRule){ comparison->keys[side], comparison->n_keys, TN_BLANK_MATCHES_NOTHING };
+  return (TnKeyRule){ versions->keys[side], versions->n_keys, TN_BLANK_MATCHES_NOTHING };
 }
 
 static gboolean
-fail_repeated (const TnComparison *comparison, TnJob *job, guint side, guint32 first, guint32 second)
+fail_repeated (const TnVersions *versions, TnJob *job, guint side, guint32 first, guint32 second)
 {
-  g_autoptr (GString) key = g_string_new (NULL);
+  const TnKeyRule rule = rule_of (versions, side);
+  g_autofree char *key =
+    tn_describe_key_of_row (&rule, job->inputs[side].schema, job->inputs[side].whole, second);
 
-  for (guint i = 0; i < comparison->n_keys; i++)
-    g_string_append_printf (
-      key, "%s%s", i > 0 ? ", " : "",
-      tn_quoted (tn_chunk_cell (job->inputs[side].whole, comparison->keys[side][i].column, second)).text);
   return tn_log_fail (&job->log, "by",
-                      "Rows %s and %s of %s both have the key %s, so it is not clear which to compare. Add a "
+                      "Rows %s and %s of %s both have %s, so it is not clear which to compare. Add a "
                       "column to `by` that tells them apart, or put a Distinct before this block.",
-                      tn_count (first + 1).text, tn_count (second + 1).text, job->inputs[side].label,
-                      key->str);
+                      tn_count (first + 1).text, tn_count (second + 1).text, job->inputs[side].label, key);
 }
 
 static gboolean
-warn_of_spellings (const TnComparison *comparison, TnJob *job, guint side)
+warn_of_spellings (const TnVersions *versions, TnJob *job, guint side)
 {
   const TnInput *input = &job->inputs[side];
 
-  for (guint i = 0; i < comparison->n_keys; i++) {
-    const TnKeyPart *key = &comparison->keys[side][i];
+  for (guint i = 0; i < versions->n_keys; i++) {
+    const TnKeyPart *key = &versions->keys[side][i];
     g_autoptr (TnSpellings) spellings =
       key->type.kind == TN_TEXT ? NULL : tn_spellings_new (input->schema, key->column, job->workers);
     if (!tn_spellings_add_whole (spellings, input->whole, job->workers) ||
@@ -71,12 +69,12 @@ search_span (gpointer context, guint32 first, guint32 count, TnWorker *worker)
 }
 
 static gboolean
-find_old_rows (TnComparison *comparison, TnJob *job)
+find_old_rows (TnVersions *versions, TnJob *job)
 {
-  const TnKeyRule rule = rule_of (comparison, TN_OLD);
+  const TnKeyRule rule = rule_of (versions, TN_OLD);
   g_autoptr (TnGroups) old = tn_groups_new (&rule, job->inputs[TN_OLD].whole, job->workers);
-  Search search = { old, rule_of (comparison, TN_NEW), job->inputs[TN_NEW].whole,
-                    comparison->partners[TN_NEW], 0 };
+  Search search = { old, rule_of (versions, TN_NEW), job->inputs[TN_NEW].whole, versions->partners[TN_NEW],
+                    0 };
 
   if (old == NULL)
     return FALSE;
@@ -85,7 +83,7 @@ find_old_rows (TnComparison *comparison, TnJob *job)
     tn_dictionary_to_rows (old->dictionary, old->ids, old->n_rows);
     while (old->ids[row] >= row)
       row++;
-    return fail_repeated (comparison, job, TN_OLD, old->ids[row], row);
+    return fail_repeated (versions, job, TN_OLD, old->ids[row], row);
   }
   if (!tn_workers_span (job->workers, tn_chunk_n_rows (search.new), TN_CHUNK_ROWS, search_span, &search))
     return FALSE;
@@ -99,15 +97,15 @@ find_old_rows (TnComparison *comparison, TnJob *job)
 }
 
 gboolean
-tn_comparison_pair_rows (TnComparison *comparison, TnJob *job)
+tn_versions_pair_rows (TnVersions *versions, TnJob *job)
 {
   const guint32 n_old = tn_chunk_n_rows (job->inputs[TN_OLD].whole),
                 n_new = tn_chunk_n_rows (job->inputs[TN_NEW].whole);
-  guint32 *new_rows = comparison->partners[TN_OLD] = tn_new (guint32, n_old);
-  const guint32 *old_rows = comparison->partners[TN_NEW] = tn_new (guint32, n_new);
+  guint32 *new_rows = versions->partners[TN_OLD] = tn_new (guint32, n_old);
+  const guint32 *old_rows = versions->partners[TN_NEW] = tn_new (guint32, n_new);
 
-  if (new_rows == NULL || old_rows == NULL || !warn_of_spellings (comparison, job, TN_OLD) ||
-      !warn_of_spellings (comparison, job, TN_NEW) || !find_old_rows (comparison, job))
+  if (new_rows == NULL || old_rows == NULL || !warn_of_spellings (versions, job, TN_OLD) ||
+      !warn_of_spellings (versions, job, TN_NEW) || !find_old_rows (versions, job))
     return FALSE;
 
   for (guint32 row = 0; row < n_old; row++)
@@ -116,9 +114,9 @@ tn_comparison_pair_rows (TnComparison *comparison, TnJob *job)
     if (old_rows[row] == TN_NO_ROW)
       continue;
     if (new_rows[old_rows[row]] != TN_NO_ROW)
-      return fail_repeated (comparison, job, TN_NEW, new_rows[old_rows[row]], row);
+      return fail_repeated (versions, job, TN_NEW, new_rows[old_rows[row]], row);
     new_rows[old_rows[row]] = row;
-    comparison->n_paired++;
+    versions->n_paired++;
   }
   job->n_tasks = tn_count_tasks (n_new) + tn_count_tasks (n_old);
   return TRUE;
@@ -126,7 +124,7 @@ tn_comparison_pair_rows (TnComparison *comparison, TnJob *job)
 
 /* One task's rows of either table. */
 typedef struct {
-  const TnComparison *comparison;
+  const TnVersions *versions;
   TnStep *step;
   guint side;
   const TnChunk *rows;
@@ -139,14 +137,14 @@ static const char *
 name_of (const Portion *portion, const TnDifference *difference)
 {
   return portion->step->job->inputs[TN_NEW]
-    .schema->columns[portion->comparison->columns[difference->column].new]
+    .schema->columns[portion->versions->columns[difference->column].new]
     .name;
 }
 
 static void
 add_line (TnCellsBuilder *builder, const Portion *portion, const TnDifference *difference)
 {
-  const TnColumnVersions *column = &portion->comparison->columns[difference->column];
+  const TnColumnVersions *column = &portion->versions->columns[difference->column];
 
   tn_cells_builder_add (builder, tn_text ("changed"));
   tn_cells_builder_add (builder, tn_text (name_of (portion, difference)));
@@ -182,8 +180,8 @@ emit_differences (const Portion *portion)
   if (count == 0)
     return TRUE;
 
-  for (guint i = 0; i < portion->comparison->n_keys; i++)
-    tn_chunk_add_column (keys, portion->rows, portion->comparison->keys[portion->side][i].column);
+  for (guint i = 0; i < portion->versions->n_keys; i++)
+    tn_chunk_add_column (keys, portion->rows, portion->versions->keys[portion->side][i].column);
   g_autoptr (TnChunk) result = tn_chunk_take (keys, rows, count);
   return result != NULL && tn_chunk_add_built (result, &builder) &&
          tn_step_emit (portion->step, TN_PORT_DIFFERENCES, g_steal_pointer (&result));
@@ -235,7 +233,7 @@ emit_portion (const Portion *portion)
 }
 
 static gboolean
-emit_new_rows (TnComparison *comparison, Portion portion)
+emit_new_rows (TnVersions *versions, Portion portion)
 {
   g_autoptr (TnChunk) old =
     tn_chunk_take (portion.step->job->inputs[TN_OLD].whole, portion.partners, tn_chunk_n_rows (portion.rows));
@@ -244,7 +242,7 @@ emit_new_rows (TnComparison *comparison, Portion portion)
   if (old == NULL)
     return FALSE;
   g_autoptr (GArray) differences =
-    tn_find_differences (old, portion.rows, portion.partners, comparison->columns, comparison->n_columns,
+    tn_find_differences (old, portion.rows, portion.partners, versions->columns, versions->n_columns,
                          &portion.step->worker->arena, &n_respelled);
   portion.old = old;
   if (differences->len > 0) {
@@ -253,13 +251,13 @@ emit_new_rows (TnComparison *comparison, Portion portion)
   }
   for (guint i = 0; i < differences->len; i++)
     n_changed += i == 0 || portion.differences[i].row != portion.differences[i - 1].row;
-  __atomic_fetch_add (&comparison->n_changed, n_changed, __ATOMIC_RELAXED);
-  __atomic_fetch_add (&comparison->n_respelled, n_respelled, __ATOMIC_RELAXED);
+  __atomic_fetch_add (&versions->n_changed, n_changed, __ATOMIC_RELAXED);
+  __atomic_fetch_add (&versions->n_respelled, n_respelled, __ATOMIC_RELAXED);
   return emit_portion (&portion);
 }
 
 gboolean
-tn_comparison_emit (TnComparison *comparison, TnStep *step, gsize task)
+tn_versions_emit (TnVersions *versions, TnStep *step, gsize task)
 {
   const gsize n_new_tasks = tn_count_tasks (tn_chunk_n_rows (step->job->inputs[TN_NEW].whole));
   const guint side = task < n_new_tasks ? TN_NEW : TN_OLD;
@@ -267,33 +265,33 @@ tn_comparison_emit (TnComparison *comparison, TnStep *step, gsize task)
   const TnChunk *table = step->job->inputs[side].whole;
   const guint32 first = (guint32) own_task * TN_CHUNK_ROWS;
   g_autoptr (TnChunk) rows = tn_chunk_slice (table, first, tn_task_rows (tn_chunk_n_rows (table), own_task));
-  const Portion portion = { comparison, step, side, rows, .partners = comparison->partners[side] + first };
+  const Portion portion = { versions, step, side, rows, .partners = versions->partners[side] + first };
 
-  return side == TN_NEW ? emit_new_rows (comparison, portion) : emit_portion (&portion);
+  return side == TN_NEW ? emit_new_rows (versions, portion) : emit_portion (&portion);
 }
 
 void
-tn_comparison_sum_up (const TnComparison *comparison, TnJob *job)
+tn_versions_sum_up (const TnVersions *versions, TnJob *job)
 {
-  const guint32 n_paired = comparison->n_paired;
+  const guint32 n_paired = versions->n_paired;
 
   tn_log_note (&job->log, NULL, "%s added, %s removed, %s changed and %s the same.",
                tn_counted (tn_chunk_n_rows (job->inputs[TN_NEW].whole) - n_paired, "row", "rows").text,
                tn_count (tn_chunk_n_rows (job->inputs[TN_OLD].whole) - n_paired).text,
-               tn_count (comparison->n_changed).text, tn_count (n_paired - comparison->n_changed).text);
-  if (comparison->n_respelled > 0)
+               tn_count (versions->n_changed).text, tn_count (n_paired - versions->n_changed).text);
+  if (versions->n_respelled > 0)
     tn_log_note (&job->log, NULL,
                  "%s the same value in another spelling, as 1.5 and 1.50 do. If that counts as a change, "
                  "set the column to text in `types` where it is read.",
-                 tn_counted (comparison->n_respelled, "cell has", "cells have").text);
+                 tn_counted (versions->n_respelled, "cell has", "cells have").text);
 }
 
 void
-tn_comparison_clear (TnComparison *comparison)
+tn_versions_clear (TnVersions *versions)
 {
   for (guint side = TN_OLD; side <= TN_NEW; side++) {
-    g_free (comparison->keys[side]);
-    tn_free (comparison->partners[side]);
+    g_free (versions->keys[side]);
+    tn_free (versions->partners[side]);
   }
-  g_free (comparison->columns);
+  g_free (versions->columns);
 }
