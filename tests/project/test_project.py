@@ -1,0 +1,47 @@
+"""Rules for the tree as a whole:  test_project.py TENON"""
+import re
+import subprocess
+import sys
+import unittest
+
+from generate import ROOT, generate
+
+TENON = sys.argv.pop(1)
+
+
+def includes(folder):
+    for path in sorted((ROOT / folder).rglob("*")):
+        if path.suffix in (".c", ".h", ".cc", ".cpp"):
+            for name in re.findall(r'(?m)^\s*#\s*include\s*["<]([^">]+)', path.read_text(encoding="utf-8")):
+                yield path.relative_to(ROOT), name
+
+
+class Project(unittest.TestCase):
+    def test_includes_point_one_way(self):
+        listing = re.search(r"foreach folder : \[(.*?)\]", (ROOT / "core/meson.build").read_text(), re.S)[1]
+        layers = [f"core/{name}" for name in re.findall(r"'(\w+)'", listing)] + ["ui", "app"]
+        rank = {layer.split("/")[-1]: index for index, layer in enumerate(layers)}
+        rank.update({path.name: rank["ui"] for path in (ROOT / "ui").iterdir() if path.is_dir()})
+        self.assertEqual({f"core/{path.name}" for path in (ROOT / "core").iterdir() if path.is_dir()}, set(layers[:-2]))
+        wrong = [f"{path} includes {name}" for index, layer in enumerate(layers) for path, name in includes(layer)
+                 if ".." in name or rank.get(name.split("/")[0], 0) > index]
+        self.assertEqual(wrong, [])
+
+    def test_core_and_the_command_line_have_no_gtk(self):
+        wrong = [f"{path} includes {name}" for folder in ("core", "app/cli") for path, name in includes(folder)
+                 if re.match(r"gtk|gdk|gsk|adwaita|pango|cairo", name)]
+        self.assertEqual(wrong, [])
+        self.assertNotRegex(subprocess.check_output(["ldd", TENON], text=True), "libgtk|libadwaita")
+
+    def test_generated_files_are_current(self):
+        for path, text in generate(TENON).items():
+            self.assertTrue(path.read_text(encoding="utf-8") == text, f"{path} has drifted. Run ./build.sh docs")
+
+    def test_links_in_the_docs_lead_somewhere(self):
+        broken = [f"{page.name}: {target}" for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+                  for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text(encoding="utf-8"))
+                  if not (page.parent / target).exists()]
+        self.assertEqual(broken, [])
+
+
+unittest.main()
