@@ -6,7 +6,7 @@ import unittest
 from harness import ROOT, Case, lookup_nodes, node
 from jsonschema import Draft202012Validator, RefResolver
 
-PROBES = [None, True, 0, 1, 2.0, -1, 0.5, 1000000, "", "x", "xy", "5m", "5 minutes", [], ["x"], [1], [None], {}, {"x": 1}]
+PROBES = [None, True, 0, 1, 2.0, -1, 0.5, 1000000, "", "x", "xy", "5m", "5 min", [], ["x"], [1], [None], {}, {"x": 1}]
 # What a declaration refuses. A block may also refuse what no schema can say, such as a broken expression.
 DECLARED = re.compile(r'(?m)^error: (n\d+): The (?:block "\w+" has no setting|setting "[^"]*" '
                       r'(?:must|is missing|is empty|cannot be|needs at least|has no key|applies only))')
