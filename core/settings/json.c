@@ -86,10 +86,11 @@ scan_string (Scanner *scanner)
   if (!take (scanner, "\""))
     return stop (scanner, "a name in double quotes was expected");
   while (!take (scanner, "\"")) {
+    const Scanner before = *scanner;
     if ((guchar) peek (scanner) < ' ')
       return stop (scanner, "text cannot hold a line end or a tab; close the quotes, or write \\n or \\t");
     if (take (scanner, "\\u0000"))
-      return stop (scanner, "text cannot hold \\u0000");
+      return stop (&before, "text cannot hold \\u0000");
     advance (scanner, peek (scanner) == '\\' ? 2 : 1);
   }
   return TRUE;
