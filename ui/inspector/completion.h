@@ -1,0 +1,20 @@
+/* Completes the names of columns and functions in an expression. */
+#pragma once
+
+#include "inspector/field.h"
+
+#include <gtksourceview/gtksource.h>
+
+GtkSourceCompletionProvider *tn_completion_new (TnField *field);
+
+typedef struct {
+  char *label;
+  char *text; /* as it goes in an expression; a function's ends in "()" */
+  const char *detail, *help;
+} TnTerm;
+
+/* Of TnTerm: the columns that the field's expression can name, or the functions. */
+GArray *tn_terms_of_columns (const TnField *field);
+GArray *tn_terms_of_functions (void);
+/* Puts a term in place of the selection, and the caret between a function's brackets. */
+void tn_term_insert (GtkTextBuffer *buffer, const char *text);

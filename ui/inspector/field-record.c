@@ -1,0 +1,168 @@
+/* A record: labelled rows, or one line without labels where it begins with a column that can stand for it. */
+#include "inspector/parts.h"
+#include "inspector/record.h"
+#include "inspector/setting-row.h"
+
+#define MOST_ON_A_LINE 3
+
+typedef struct {
+  TnField *field;
+  GtkWidget *row;
+} Member;
+
+struct TnControl {
+  GArray *members;
+  json_object *shelf;
+  GtkBox *second_line; /* for fields that apply only after some choice */
+};
+
+static gboolean
+fits_on_lines (const TnSetting *record)
+{
+  guint counts[2] = { 0 };
+
+  for (const TnSetting *field = record->fields; field->name != NULL; field++) {
+    const gboolean is_small = field->kind == TN_SETTING_COLUMN || field->kind == TN_SETTING_CHOICE ||
+                              field->kind == TN_SETTING_TEXT || field->kind == TN_SETTING_BOOLEAN;
+    if (!is_small || ++counts[tn_setting_applies (field, record->fields, NULL)] > MOST_ON_A_LINE)
+      return FALSE;
+  }
+  return tn_record_lead (record) != NULL;
+}
+
+static void
+append_to_line (GtkBox *line, TnField *field, GtkSizeGroup *widths)
+{
+  GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (line));
+  const TnSettingKind kind = field->setting->kind;
+  const gboolean stretches = kind == TN_SETTING_COLUMN || kind == TN_SETTING_TEXT;
+
+  if (last != NULL && TN_FIELD (last)->setting->kind == TN_SETTING_COLUMN && stretches) {
+    const gboolean pairs =
+      kind == TN_SETTING_COLUMN && g_strcmp0 (TN_FIELD (last)->setting->port, field->setting->port) != 0;
+    GtkWidget *sign = gtk_label_new (pairs ? "=" : kind == TN_SETTING_COLUMN ? "–" : "→");
+    gtk_widget_add_css_class (sign, "dim-label");
+    gtk_box_append (line, sign);
+  }
+  gtk_widget_set_hexpand (GTK_WIDGET (field), stretches);
+  if (stretches)
+    gtk_size_group_add_widget (widths, GTK_WIDGET (field));
+  gtk_box_append (line, GTK_WIDGET (field));
+}
+
+static GtkWidget *
+build (TnField *field, TnControl *control)
+{
+  const TnSetting *fields = field->setting->fields;
+  const gboolean compact = fits_on_lines (field->setting);
+  GtkBox *box = tn_box_new (GTK_ORIENTATION_VERTICAL, 4, "record");
+  GtkBox *first_line = compact ? tn_box_new (GTK_ORIENTATION_HORIZONTAL, 3, NULL) : NULL;
+  g_autoptr (GtkSizeGroup) widths = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+
+  control->members = g_array_new (FALSE, FALSE, sizeof (Member));
+  control->shelf = json_object_new_object ();
+  if (compact) {
+    control->second_line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 3, NULL);
+    gtk_box_append (box, GTK_WIDGET (first_line));
+    gtk_box_append (box, GTK_WIDGET (control->second_line));
+  }
+  field->compact = compact;
+
+  for (const TnSetting *setting = fields; setting->name != NULL; setting++) {
+    Member member = { .field = tn_field_new (field, setting, compact) };
+    member.row = compact ? GTK_WIDGET (member.field) : GTK_WIDGET (tn_setting_row_new (member.field, NULL));
+    if (!compact)
+      gtk_box_append (box, member.row);
+    else if (tn_setting_applies (setting, fields, NULL))
+      append_to_line (first_line, member.field, widths);
+    else if (setting->kind == TN_SETTING_CHOICE)
+      gtk_box_append (box, member.row);
+    else
+      append_to_line (control->second_line, member.field, widths);
+    g_array_append_val (control->members, member);
+  }
+  return GTK_WIDGET (box);
+}
+
+/* Whether a field is one that a shorthand fills with a copy of the first. */
+static gboolean
+is_echo (const TnSetting *record, const TnSetting *field)
+{
+  return record->shorthand != NULL && g_strv_contains (record->shorthand + 1, field->name);
+}
+
+static json_object *
+lead_value (const TnSetting *record, json_object *object)
+{
+  return record->shorthand != NULL ? json_object_object_get (object, record->shorthand[0]) : NULL;
+}
+
+static void
+show (TnField *field, TnControl *control)
+{
+  const TnSetting *record = field->setting;
+  g_autoptr (json_object) object = tn_record_expand (record, field->value);
+  gboolean has_second_line = FALSE;
+
+  for (guint i = 0; i < control->members->len; i++) {
+    const Member *member = &g_array_index (control->members, Member, i);
+    const TnSetting *setting = member->field->setting;
+    json_object *value = json_object_object_get (object, setting->name);
+    const gboolean visible = value != NULL || tn_setting_applies (setting, record->fields, object);
+
+    /* A new name that is the old one is no new name. */
+    if (setting->kind == TN_SETTING_TEXT && is_echo (record, setting) &&
+        json_object_equal (value, lead_value (record, object)))
+      value = NULL;
+    tn_field_show (member->field, value,
+                   json_object_object_get (field->detected ? field->implied : NULL, setting->name));
+    gtk_widget_set_visible (member->row, visible);
+    has_second_line |= visible && gtk_widget_get_parent (member->row) == GTK_WIDGET (control->second_line);
+  }
+  if (control->second_line != NULL)
+    gtk_widget_set_visible (GTK_WIDGET (control->second_line), has_second_line);
+}
+
+/* Echoes that are empty, or had the old name, take the new one; a column only if its table has it. */
+static void
+update_echoes (TnField *field, json_object *before, json_object *after)
+{
+  const TnSetting *record = field->setting;
+  json_object *name = lead_value (record, after);
+
+  for (const TnSetting *echo = record->fields; name != NULL && echo->name != NULL; echo++) {
+    json_object *value = json_object_object_get (after, echo->name);
+    const TnSchema *schema = tn_field_schema (field, echo);
+    const gboolean was_same = json_object_equal (value, lead_value (record, before)) &&
+                              json_object_equal (value, json_object_object_get (before, echo->name));
+
+    if (is_echo (record, echo) && tn_setting_applies (echo, record->fields, after) &&
+        (value == NULL || was_same) &&
+        (schema == NULL || tn_schema_find (schema, tn_value_text (name)) != TN_NO_COLUMN))
+      json_object_object_add (after, echo->name, json_object_get (name));
+  }
+}
+
+static void
+adopt (TnField *field, TnControl *control, TnField *child, json_object *value)
+{
+  const TnSetting *record = field->setting;
+  g_autoptr (json_object) before = tn_record_expand (record, field->value);
+  json_object *after = tn_record_with (record->fields, before, child->setting, value, control->shelf);
+
+  update_echoes (field, before, after);
+  if (json_object_object_length (after) == 0)
+    g_clear_pointer (&after, json_object_put);
+  tn_field_commit (field, tn_record_shorten (record, after));
+}
+
+static void
+clear (TnControl *control)
+{
+  g_array_unref (control->members);
+  json_object_put (control->shelf);
+}
+
+const TnFieldKind tn_record_field = {
+  sizeof (TnControl), TRUE, TN_JSON_BIT (object), build, show, adopt, clear
+};

@@ -1,0 +1,220 @@
+/* Fields that are typed on one line: text, numbers and distances, a number on a slider, and paths. */
+#include "inspector/parts.h"
+#include "inspector/picker.h"
+
+#include <math.h>
+
+#define ENTRY_CHARACTERS 13
+#define SLIDER_STEPS 100
+
+struct TnControl {
+  GtkEntry *entry;
+  TnPicker *offers;
+  GtkAdjustment *slider;
+  GtkFileChooserNative *chooser;
+};
+
+/* What is not a number stays as text: it may be "5m" or "${limit}", and if not the block says what is wrong.
+ */
+static json_object *
+parse (const TnSetting *setting, const char *text)
+{
+  if (*text == '\0')
+    return NULL;
+  if (!tn_setting_is_text (setting) || setting->or_number) {
+    g_autoptr (json_object) value = tn_json_value (text);
+    if (tn_json_is_number (value))
+      return g_steal_pointer (&value);
+  }
+  return json_object_new_string (text);
+}
+
+static void
+on_changed (TnField *field, GtkEditable *entry)
+{
+  tn_field_commit_typed (field, parse (field->setting, gtk_editable_get_text (entry)));
+}
+
+/* For values that were not typed, which the entry has yet to show. */
+static void
+set_value (TnField *field, json_object *taken, gboolean typing)
+{
+  field->form->showing = TRUE;
+  gtk_editable_set_text (GTK_EDITABLE (field->control->entry), tn_value_text (taken));
+  gtk_editable_set_position (GTK_EDITABLE (field->control->entry), -1);
+  field->form->showing = FALSE;
+  (typing ? tn_field_commit_typed : tn_field_commit) (field, taken);
+}
+
+static void
+list_offers (TnField *field, TnPicker *picker)
+{
+  g_autofree char *implied = tn_value_words (field->implied);
+  g_autofree char *unset = tn_field_placeholder (field, implied);
+
+  if (!field->setting->required)
+    tn_picker_offer (picker, (TnOption){ .label = unset });
+  tn_picker_offer_texts (picker, tn_field_offers (field));
+  tn_picker_tick (picker, field->value != NULL ? tn_value_text (field->value) : NULL);
+}
+
+static void
+pick_offer (TnField *field, json_object *picked)
+{
+  set_value (field, picked, FALSE);
+  field->rewrite = TRUE;
+  tn_field_refresh (field);
+}
+
+static void
+on_clear (TnField *field)
+{
+  set_value (field, NULL, FALSE);
+}
+
+static GtkBox *
+line_new (TnField *field, TnControl *control, gboolean expands)
+{
+  GtkBox *line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 2, NULL);
+
+  control->entry = g_object_new (GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", ENTRY_CHARACTERS,
+                                 "hexpand", expands, NULL);
+  tn_set_accessible_name (GTK_WIDGET (control->entry), tn_field_label (field));
+  g_signal_connect_swapped (control->entry, "changed", G_CALLBACK (on_changed), field);
+  g_signal_connect_swapped (control->entry, "icon-release", G_CALLBACK (on_clear), field);
+  gtk_box_append (line, GTK_WIDGET (control->entry));
+  return line;
+}
+
+static GtkWidget *
+build_text (TnField *field, TnControl *control)
+{
+  static const TnPickerRules rules = { list_offers, pick_offer, .many = FALSE };
+  GtkBox *line = line_new (field, control, field->compact);
+
+  gtk_widget_set_halign (GTK_WIDGET (line), field->compact ? GTK_ALIGN_FILL : GTK_ALIGN_END);
+  control->offers = tn_picker_new_action (field, &rules, "pan-down-symbolic", NULL, _ ("Choose"));
+  gtk_box_append (line, GTK_WIDGET (control->offers));
+  return GTK_WIDGET (line);
+}
+
+/* A value that would look like an empty entry is named in the placeholder, with a button to clear it. */
+static void
+show_text (TnField *field, TnControl *control)
+{
+  const char *text = tn_value_text (field->value);
+  const gboolean unseen =
+    field->value != NULL && text[strspn (text, " \t")] == '\0' && field->parent->kind != &tn_list_field;
+  g_autofree char *words = tn_value_words (unseen ? field->value : field->implied);
+  g_autofree char *placeholder = unseen ? g_strdup (words) : tn_field_placeholder (field, words);
+
+  if (field->rewrite) {
+    gtk_editable_set_text (GTK_EDITABLE (control->entry), unseen ? "" : text);
+    gtk_editable_set_position (GTK_EDITABLE (control->entry), -1);
+  }
+  gtk_entry_set_placeholder_text (control->entry, placeholder);
+  gtk_entry_set_icon_from_icon_name (control->entry, GTK_ENTRY_ICON_SECONDARY,
+                                     unseen ? "edit-clear-symbolic" : NULL);
+  if (control->offers != NULL)
+    gtk_widget_set_visible (GTK_WIDGET (control->offers), tn_field_offers (field) != NULL);
+}
+
+static void
+on_slid (TnField *field, GtkAdjustment *slider)
+{
+  const double step = gtk_adjustment_get_step_increment (slider);
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (field->form->showing)
+    return;
+  g_ascii_formatd (text, sizeof text, "%.10g", round (gtk_adjustment_get_value (slider) / step) * step);
+  set_value (field, tn_json_value (text), TRUE);
+}
+
+static GtkWidget *
+build_slider (TnField *field, TnControl *control)
+{
+  const double least = g_ascii_strtod (field->setting->minimum, NULL),
+               greatest = g_ascii_strtod (field->setting->maximum, NULL);
+  const double step = (greatest - least) / SLIDER_STEPS;
+  GtkBox *line = line_new (field, control, FALSE);
+
+  control->slider = gtk_adjustment_new (least, least, greatest, step, 10 * step, 0);
+  GtkWidget *scale = g_object_new (GTK_TYPE_SCALE, "adjustment", control->slider, "hexpand", TRUE, NULL);
+  tn_set_accessible_name (scale, tn_field_label (field));
+  g_signal_connect_object (control->slider, "value-changed", G_CALLBACK (on_slid), field, G_CONNECT_SWAPPED);
+  gtk_editable_set_max_width_chars (GTK_EDITABLE (control->entry), 5);
+  gtk_box_prepend (line, scale);
+  return GTK_WIDGET (line);
+}
+
+static void
+show_slider (TnField *field, TnControl *control)
+{
+  json_object *value = tn_field_effective (field);
+
+  show_text (field, control);
+  if (tn_json_is_number (value))
+    gtk_adjustment_set_value (control->slider, json_object_get_double (value));
+}
+
+static void
+on_chosen (TnField *field, int response)
+{
+  g_autoptr (GtkFileChooserNative) chooser = g_steal_pointer (&field->control->chooser);
+  g_autoptr (GFile) file =
+    response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser)) : NULL;
+  g_autofree char *path = file != NULL ? tn_document_spell_path (field->form->document, file) : NULL;
+
+  if (path != NULL)
+    set_value (field, json_object_new_string (path), FALSE);
+}
+
+static void
+on_browse (TnField *field)
+{
+  const gboolean reads = field->setting->kind == TN_SETTING_INPUT_PATH;
+  const char *typed = tn_value_text (field->value),
+             *home = tn_document_get_pipeline (field->form->document)->folder;
+  g_autofree char *path = g_canonicalize_filename (typed, home);
+  g_autofree char *folder = *typed != '\0' ? g_path_get_dirname (path) : g_strdup (home);
+  g_autofree char *name = g_path_get_basename (path);
+  TnControl *control = field->control;
+
+  g_clear_object (&control->chooser);
+  control->chooser = tn_file_chooser_new (GTK_WIDGET (field),
+                                          reads ? _ ("Choose a File to Read") : _ ("Choose Where to Write"),
+                                          reads ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SAVE,
+                                          g_file_test (folder, G_FILE_TEST_IS_DIR) ? folder : home);
+  if (!reads)
+    gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (control->chooser),
+                                       *typed != '\0' ? name : "result.csv");
+  g_signal_connect_object (control->chooser, "response", G_CALLBACK (on_chosen), field, G_CONNECT_SWAPPED);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (control->chooser));
+}
+
+static GtkWidget *
+build_path (TnField *field, TnControl *control)
+{
+  GtkBox *line = line_new (field, control, TRUE);
+  GtkWidget *browse = tn_icon_button_new ("folder-open-symbolic", _ ("Choose a File"));
+
+  g_signal_connect_swapped (browse, "clicked", G_CALLBACK (on_browse), field);
+  gtk_box_append (line, browse);
+  return GTK_WIDGET (line);
+}
+
+static void
+clear_path (TnControl *control)
+{
+  if (control->chooser != NULL)
+    gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (control->chooser));
+  g_clear_object (&control->chooser);
+}
+
+const TnFieldKind tn_text_field = { sizeof (TnControl), .types = TN_JSON_SCALARS, .build = build_text,
+                                    .show = show_text };
+const TnFieldKind tn_slider_field = { sizeof (TnControl), .wide = TRUE, .types = TN_JSON_SCALARS,
+                                      .build = build_slider, .show = show_slider };
+const TnFieldKind tn_path_field = { sizeof (TnControl),  .wide = TRUE,      .types = TN_JSON_SCALARS,
+                                    .build = build_path, .show = show_text, .clear = clear_path };

@@ -1,0 +1,95 @@
+/* The widget for one setting, or for one part of a setting. Fields form a tree like the settings' JSON.
+ *
+ * Values flow down through tn_field_show and are never changed in place. An edit flows up through
+ * tn_field_commit, each parent making a new value of its own, until the form edits the document; the new
+ * settings then flow down again. Widgets are kept throughout, and so are the focus and the caret. */
+#pragma once
+
+#include "model/document.h"
+#include "settings/declared.h"
+
+#include <gtk/gtk.h>
+
+#define TN_TYPE_FIELD (tn_field_get_type ())
+G_DECLARE_FINAL_TYPE (TnField, tn_field, TN, FIELD, GtkBox)
+
+/* What all the fields of one form share. */
+typedef struct {
+  TnDocument *document;
+  char *id;
+  json_object *details; /* TnOutcome.details, or NULL */
+  TnSchema *result;     /* the last that the node gave, or NULL */
+  gboolean showing;     /* widgets are being set, so their signals are no edits */
+  TnField *origin;      /* whose edit is on its way */
+  gboolean typing;      /* that edit is one of a run that undoes as one */
+} TnFormState;
+
+/* Each kind's file completes this type for itself. It starts zeroed. */
+typedef struct TnControl TnControl;
+
+typedef struct {
+  gsize size;
+  gboolean wide; /* goes under its label, not beside it */
+  /* The JSON types that it can show, as 1 << json_type. Anything else, such as "${name}" for a list, is shown
+   * as it is written and left alone. */
+  guint types;
+  GtkWidget *(*build) (TnField *field, TnControl *control);
+  void (*show) (TnField *field, TnControl *control);
+  /* Takes a child's new value, and commits its own. */
+  void (*adopt) (TnField *field, TnControl *control, TnField *child, json_object *value);
+  void (*clear) (TnControl *control);
+} TnFieldKind;
+
+#define TN_JSON_BIT(type) (1U << json_type_##type)
+#define TN_JSON_SCALARS (TN_JSON_BIT (string) | TN_JSON_BIT (int) | TN_JSON_BIT (double))
+
+struct _TnField {
+  GtkBox parent_instance;
+  const TnFieldKind *kind;
+  const TnSetting *setting;
+  TnFormState *form;
+  TnField *parent;
+  gboolean compact; /* shares a line with others, and has no label */
+
+  json_object *value;   /* NULL while unset */
+  json_object *implied; /* what holds while it is unset, or NULL */
+  gboolean detected;    /* `implied` was found in the data */
+  gboolean rewrite;     /* during `show`: the value has changed, and not through this field */
+
+  TnControl *control;
+  GtkWidget *widget, *verbatim;
+};
+
+TnField *tn_field_new (TnField *parent, const TnSetting *setting, gboolean compact);
+TnField *tn_field_new_of_kind (TnFormState *form, const TnSetting *setting, const TnFieldKind *kind);
+
+/* `detected` may be NULL. */
+void tn_field_show (TnField *field, json_object *value, json_object *detected);
+/* Shows the same value again, after a change in how much of it is to be seen. */
+void tn_field_refresh (TnField *field);
+
+/* These take the value; NULL unsets. The field may be gone afterwards. */
+void tn_field_commit (TnField *field, json_object *value);
+void tn_field_commit_typed (TnField *field, json_object *value);
+
+/* The value, or else what is implied. */
+json_object *tn_field_effective (const TnField *field);
+/* The columns of the input that a setting names, or NULL while they are unknown. */
+const TnSchema *tn_field_schema (const TnField *field, const TnSetting *setting);
+/* What the node offers for this setting: a list, or NULL. */
+json_object *tn_field_offers (const TnField *field);
+const char *tn_field_label (const TnField *field);
+/* What to show while it is unset: "Automatic (;)". `implied` is the implied value in words, or NULL. */
+char *tn_field_placeholder (const TnField *field, const char *implied);
+
+/* A new item of a list or a map. */
+json_object *tn_value_new_blank (const TnSetting *setting);
+/* A string or a number as it is typed; "" for NULL. */
+const char *tn_value_text (json_object *value);
+/* The same for showing: "Tab" for a tab. */
+char *tn_value_words (json_object *value);
+gsize tn_value_length (json_object *list);
+
+extern const TnFieldKind tn_text_field, tn_slider_field, tn_path_field, tn_code_field, tn_switch_field,
+  tn_choice_field, tn_picture_field, tn_flags_field, tn_column_field, tn_columns_field, tn_list_field,
+  tn_record_field, tn_map_field;

@@ -1,0 +1,84 @@
+#include "inspector/record.h"
+
+json_object *
+tn_record_expand (const TnSetting *record, json_object *value)
+{
+  if (json_object_is_type (value, json_type_object))
+    return json_object_get (value);
+
+  json_object *object = json_object_new_object ();
+  if (json_object_is_type (value, json_type_string))
+    for (const char *const *name = record->shorthand; name != NULL && *name != NULL; name++)
+      json_object_object_add (object, *name, json_object_get (value));
+  return object;
+}
+
+json_object *
+tn_record_shorten (const TnSetting *record, json_object *object)
+{
+  json_object *first =
+    record->shorthand != NULL ? json_object_object_get (object, record->shorthand[0]) : NULL;
+  if (!json_object_is_type (first, json_type_string))
+    return object;
+
+  g_autoptr (json_object) expanded = tn_record_expand (record, first);
+  if (!json_object_equal (expanded, object))
+    return object;
+  json_object_get (first);
+  json_object_put (object);
+  return first;
+}
+
+/* What a field holds after an edit to another one. */
+static json_object *
+value_after (const TnSetting *field, const TnSetting *fields, json_object *before, json_object *after,
+             json_object *shelf)
+{
+  json_object *value = json_object_object_get (after, field->name);
+  const gboolean applied = tn_setting_applies (field, fields, before),
+                 applies = tn_setting_applies (field, fields, after);
+
+  if (applied && !applies) {
+    json_object_object_add (shelf, field->name, json_object_get (value));
+    return NULL;
+  }
+  if (!applied && applies && value == NULL) {
+    value = json_object_object_get (shelf, field->name);
+    if (value == NULL && field->initial != NULL)
+      return tn_json_value (field->initial);
+  }
+  return json_object_get (value);
+}
+
+json_object *
+tn_record_with (const TnSetting *fields, json_object *object, const TnSetting *field, json_object *value,
+                json_object *shelf)
+{
+  g_autoptr (json_object) edited = json_object_new_object ();
+  json_object *result = json_object_new_object ();
+  json_object_iter member;
+
+  json_object_object_foreachC (object, member)
+    json_object_object_add (edited, member.key, json_object_get (member.val));
+  json_object_object_add (edited, field->name, value);
+
+  for (const TnSetting *each = fields; each->name != NULL; each++) {
+    json_object *kept = value_after (each, fields, object, edited, shelf);
+    if (kept != NULL)
+      json_object_object_add (result, each->name, kept);
+  }
+  json_object_object_foreachC (object, member)
+  {
+    if (tn_settings_find (fields, member.key) == NULL)
+      json_object_object_add (result, member.key, json_object_get (member.val));
+  }
+  return result;
+}
+
+const TnSetting *
+tn_record_lead (const TnSetting *record)
+{
+  const TnSetting *lead =
+    record->shorthand != NULL ? tn_settings_find (record->fields, record->shorthand[0]) : NULL;
+  return lead != NULL && lead->kind == TN_SETTING_COLUMN ? lead : NULL;
+}

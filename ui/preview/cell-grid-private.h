@@ -1,0 +1,74 @@
+#pragma once
+
+#include "preview/cell-grid.h"
+#include "preview/cell-label.h"
+#include "preview/column-widths.h"
+#include "preview/ink.h"
+
+/* Labels for what is in sight. A cell always has the same slot, so scrolling refills only the new ones. */
+typedef struct {
+  TnCellLabel *label;
+  TnSpot spot;
+  gboolean filled;
+  gboolean found;
+} TnLabelSlot;
+
+typedef struct {
+  TnLabelSlot *slots;
+  guint n_rows, n_columns;
+} TnLabelPool;
+
+typedef enum { TN_DRAG_NONE, TN_DRAG_CELLS, TN_DRAG_ROWS, TN_DRAG_HEADING, TN_DRAG_EDGE } TnDragKind;
+
+typedef struct {
+  TnDragKind kind;
+  guint column;
+  int width;    /* of the column when its edge was taken */
+  double x, y;  /* of the pointer */
+  guint scroll; /* the tick that scrolls while the pointer is outside */
+} TnGridDrag;
+
+struct _TnCellGrid {
+  GtkWidget parent_instance;
+
+  TnView *view;
+  const TnFinds *finds;
+  TnSpot cursor, anchor;
+  gboolean cursor_used; /* until then nothing looks selected */
+
+  GtkAdjustment *adjustments[2]; /* by GtkOrientation */
+  GtkScrollablePolicy policies[2];
+  TnColumnWidths widths;
+  TnFontSize font;
+  int row_height, heading_height, gutter_width;
+  TnRegion in_sight;
+
+  TnLabelPool pools[TN_N_LABEL_KINDS];
+  GtkWidget *ring; /* lies on the cursor and has the keyboard focus, so a screen reader follows it */
+  GtkWidget *menu;
+  TnGridDrag drag;
+};
+
+static inline gboolean
+tn_cell_grid_has_cells (const TnCellGrid *self)
+{
+  return self->widths.n_columns > 0 && self->view->table->n_rows > 0;
+}
+
+/* In the widget's coordinates. What lies far out of sight is brought nearer, to stay within a float. */
+graphene_rect_t tn_cell_grid_area_of (const TnCellGrid *self, TnRegion region);
+/* The cell under a point, or the nearest. */
+TnSpot tn_cell_grid_spot_at (const TnCellGrid *self, double x, double y);
+/* Does not scroll. */
+void tn_cell_grid_select (TnCellGrid *self, TnSpot anchor, TnSpot cursor);
+void tn_cell_grid_resize_column (TnCellGrid *self, guint column, int width);
+void tn_cell_grid_activate_heading (TnCellGrid *self, guint column);
+
+/* cell-grid-labels.c */
+void tn_cell_grid_place_labels (TnCellGrid *self);
+void tn_cell_grid_forget_labels (TnCellGrid *self);
+void tn_cell_grid_drop_labels (TnCellGrid *self);
+void tn_cell_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot);
+
+/* cell-grid-input.c */
+void tn_cell_grid_add_controllers (TnCellGrid *self);

@@ -1,0 +1,371 @@
+#include "base/phrase.h"
+#include "inspector/parts.h"
+#include "preview/cell-grid-private.h"
+#include "preview/chore.h"
+
+#include <adwaita.h>
+#include <math.h>
+
+#define FAR 10000.0
+#define ROW_SPACING 9
+
+enum { PROP_HADJUSTMENT = 1, PROP_VADJUSTMENT, PROP_HSCROLL_POLICY, PROP_VSCROLL_POLICY };
+
+static guint heading_activated;
+
+static void scrollable_init (GtkScrollableInterface *interface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (TnCellGrid, tn_cell_grid, GTK_TYPE_WIDGET,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, scrollable_init))
+
+static double
+scrolled (const TnCellGrid *self, GtkOrientation orientation)
+{
+  return round (gtk_adjustment_get_value (self->adjustments[orientation]));
+}
+
+static guint32
+count_rows (const TnCellGrid *self)
+{
+  return self->widths.n_columns > 0 ? self->view->table->n_rows : 0;
+}
+
+graphene_rect_t
+tn_cell_grid_area_of (const TnCellGrid *self, TnRegion region)
+{
+  const double x = self->gutter_width - scrolled (self, GTK_ORIENTATION_HORIZONTAL);
+  const double y = self->heading_height - scrolled (self, GTK_ORIENTATION_VERTICAL);
+  const double left = CLAMP (x + self->widths.edges[region.first_column], -FAR, FAR);
+  const double right = CLAMP (x + self->widths.edges[region.first_column + region.n_columns], -FAR, FAR);
+  const double top = CLAMP (y + (double) region.first_place * self->row_height, -FAR, FAR);
+  const double bottom =
+    CLAMP (y + (double) (region.first_place + region.n_places) * self->row_height, -FAR, FAR);
+
+  return GRAPHENE_RECT_INIT (left, top, right - left, bottom - top);
+}
+
+TnSpot
+tn_cell_grid_spot_at (const TnCellGrid *self, double x, double y)
+{
+  const double place =
+    (y - self->heading_height + scrolled (self, GTK_ORIENTATION_VERTICAL)) / self->row_height;
+
+  return (TnSpot){ (guint32) CLAMP (place, 0, MAX (count_rows (self), 1) - 1),
+                   tn_column_widths_find (&self->widths, x - self->gutter_width +
+                                                           scrolled (self, GTK_ORIENTATION_HORIZONTAL)) };
+}
+
+static void
+configure_adjustment (TnCellGrid *self, GtkOrientation orientation, double length, int room)
+{
+  GtkAdjustment *adjustment = self->adjustments[orientation];
+  const double page = MAX (room, 1);
+
+  g_signal_handlers_block_by_func (adjustment, gtk_widget_queue_allocate, self);
+  gtk_adjustment_configure (adjustment, gtk_adjustment_get_value (adjustment), 0, MAX (length, page),
+                            self->row_height, 0.9 * page, page);
+  g_signal_handlers_unblock_by_func (adjustment, gtk_widget_queue_allocate, self);
+}
+
+static void
+configure_adjustments (TnCellGrid *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  /* The spare width keeps the last column's edge within reach beside the scrollbar. */
+  configure_adjustment (self, GTK_ORIENTATION_HORIZONTAL,
+                        self->widths.edges[self->widths.n_columns] + self->row_height,
+                        gtk_widget_get_width (widget) - self->gutter_width);
+  configure_adjustment (self, GTK_ORIENTATION_VERTICAL, (double) count_rows (self) * self->row_height,
+                        gtk_widget_get_height (widget) - self->heading_height);
+}
+
+static void
+fit_to_view (TnCellGrid *self)
+{
+  const TnTable *table = self->view != NULL ? self->view->table : NULL;
+  const int digits = (int) strlen (tn_count (MAX (table != NULL ? table->n_rows : 0, 10)).text);
+
+  self->font = tn_font_size_of (GTK_WIDGET (self));
+  self->row_height = self->font.line_height + ROW_SPACING;
+  self->heading_height = 2 * self->font.line_height + ROW_SPACING;
+  self->gutter_width = (digits * 7 + 7) / 8 * self->font.digit_width + 2 * TN_CELL_PADDING;
+  tn_column_widths_fit (&self->widths, table, self->font.digit_width);
+}
+
+static void
+tn_cell_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline G_GNUC_UNUSED)
+{
+  TnCellGrid *self = TN_CELL_GRID (widget);
+  const TnFontSize font = tn_font_size_of (widget);
+
+  if (font.digit_width != self->font.digit_width || font.line_height != self->font.line_height)
+    fit_to_view (self);
+  configure_adjustments (self);
+
+  const TnSpot first = tn_cell_grid_spot_at (self, self->gutter_width, self->heading_height);
+  const TnSpot last =
+    tn_cell_grid_spot_at (self, MAX (width, self->gutter_width), MAX (height, self->heading_height));
+  self->in_sight = (TnRegion){ first.place, MIN (last.place - first.place + 1, count_rows (self)),
+                               first.column, MIN (last.column - first.column + 1, self->widths.n_columns) };
+  tn_cell_grid_place_labels (self);
+  if (self->menu != NULL)
+    gtk_popover_present (GTK_POPOVER (self->menu));
+}
+
+static TnSpot
+within_view (const TnCellGrid *self, TnSpot spot)
+{
+  return (TnSpot){ MIN (spot.place, MAX (count_rows (self), 1) - 1),
+                   MIN (spot.column, MAX (self->widths.n_columns, 1) - 1) };
+}
+
+static void
+place_cursor (TnCellGrid *self, TnSpot anchor, TnSpot cursor)
+{
+  self->anchor = within_view (self, anchor);
+  self->cursor = within_view (self, cursor);
+
+  g_autofree char *name = tn_cell_grid_has_cells (self)
+                            ? tn_describe_cell (self->view, self->cursor.place, self->cursor.column)
+                            : g_strdup (_ ("No rows"));
+  tn_set_accessible_name (self->ring, name);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+tn_cell_grid_select (TnCellGrid *self, TnSpot anchor, TnSpot cursor)
+{
+  self->cursor_used = TRUE;
+  place_cursor (self, anchor, cursor);
+}
+
+void
+tn_cell_grid_move_cursor (TnCellGrid *self, TnSpot spot, gboolean extend)
+{
+  tn_cell_grid_select (self, extend ? self->anchor : spot, spot);
+  if (self->widths.n_columns == 0)
+    return;
+
+  const double top = (double) self->cursor.place * self->row_height;
+  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
+                             self->widths.edges[self->cursor.column],
+                             self->widths.edges[self->cursor.column + 1]);
+  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL], top, top + self->row_height);
+}
+
+void
+tn_cell_grid_select_all (TnCellGrid *self)
+{
+  tn_cell_grid_select (self, (TnSpot){ G_MAXUINT32, G_MAXUINT }, (TnSpot){ 0, 0 });
+}
+
+TnSpot
+tn_cell_grid_get_cursor (TnCellGrid *self)
+{
+  return self->cursor;
+}
+
+TnRegion
+tn_cell_grid_get_selection (TnCellGrid *self)
+{
+  const TnSpot first = { MIN (self->anchor.place, self->cursor.place),
+                         MIN (self->anchor.column, self->cursor.column) };
+  const TnSpot last = { MAX (self->anchor.place, self->cursor.place),
+                        MAX (self->anchor.column, self->cursor.column) };
+
+  if (!tn_cell_grid_has_cells (self))
+    return (TnRegion){ 0 };
+  return (TnRegion){ first.place, last.place - first.place + 1, first.column,
+                     last.column - first.column + 1 };
+}
+
+void
+tn_cell_grid_resize_column (TnCellGrid *self, guint column, int width)
+{
+  if (column >= self->widths.n_columns)
+    return;
+  tn_column_widths_choose (&self->widths, self->view->table, column, width);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+tn_cell_grid_fit_column (TnCellGrid *self, guint column)
+{
+  if (column < self->widths.n_columns)
+    tn_cell_grid_resize_column (self, column,
+                                tn_column_full_width (self->view->table, column, self->font.digit_width));
+}
+
+void
+tn_cell_grid_activate_heading (TnCellGrid *self, guint column)
+{
+  if (column < self->widths.n_columns)
+    g_signal_emit (self, heading_activated, 0, column);
+}
+
+void
+tn_cell_grid_set_view (TnCellGrid *self, TnView *view)
+{
+  TnView *before = self->view;
+
+  self->view = view != NULL ? tn_view_ref (view) : NULL;
+  self->cursor_used = self->cursor_used && view != NULL;
+  self->in_sight = (TnRegion){ 0 };
+  if (view == NULL || before == NULL || before->table != view->table)
+    fit_to_view (self);
+  tn_clear_later (&before, tn_view_unref);
+
+  configure_adjustments (self);
+  place_cursor (self, self->anchor, self->cursor);
+  tn_cell_grid_set_finds (self, NULL);
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ROW_COUNT,
+                                  (int) count_rows (self), GTK_ACCESSIBLE_RELATION_COL_COUNT,
+                                  (int) self->widths.n_columns, -1);
+}
+
+TnView *
+tn_cell_grid_get_view (TnCellGrid *self)
+{
+  return self->view;
+}
+
+void
+tn_cell_grid_set_finds (TnCellGrid *self, const TnFinds *finds)
+{
+  self->finds = finds;
+  tn_cell_grid_forget_labels (self);
+}
+
+static void
+set_adjustment (TnCellGrid *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+{
+  if (self->adjustments[orientation] != NULL)
+    g_signal_handlers_disconnect_by_data (self->adjustments[orientation], self);
+  g_clear_object (&self->adjustments[orientation]);
+
+  self->adjustments[orientation] =
+    g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
+  g_signal_connect_object (self->adjustments[orientation], "value-changed",
+                           G_CALLBACK (gtk_widget_queue_allocate), self, G_CONNECT_SWAPPED);
+}
+
+static void
+tn_cell_grid_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+{
+  TnCellGrid *self = TN_CELL_GRID (object);
+
+  if (id <= PROP_VADJUSTMENT)
+    set_adjustment (self, id - PROP_HADJUSTMENT, g_value_get_object (value));
+  else
+    self->policies[id - PROP_HSCROLL_POLICY] = g_value_get_enum (value);
+}
+
+static void
+tn_cell_grid_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec G_GNUC_UNUSED)
+{
+  TnCellGrid *self = TN_CELL_GRID (object);
+
+  if (id <= PROP_VADJUSTMENT)
+    g_value_set_object (value, self->adjustments[id - PROP_HADJUSTMENT]);
+  else
+    g_value_set_enum (value, (int) self->policies[id - PROP_HSCROLL_POLICY]);
+}
+
+static gboolean
+get_border (GtkScrollable *scrollable, GtkBorder *border)
+{
+  const TnCellGrid *self = TN_CELL_GRID (scrollable);
+
+  *border = (GtkBorder){ .top = (gint16) self->heading_height };
+  return TRUE;
+}
+
+static void
+scrollable_init (GtkScrollableInterface *interface)
+{
+  interface->get_border = get_border;
+}
+
+static gboolean
+tn_cell_grid_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (TN_CELL_GRID (widget)->ring);
+}
+
+static void
+tn_cell_grid_dispose (GObject *object)
+{
+  TnCellGrid *self = TN_CELL_GRID (object);
+
+  tn_cell_grid_drop_labels (self);
+  g_clear_pointer (&self->ring, gtk_widget_unparent);
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  G_OBJECT_CLASS (tn_cell_grid_parent_class)->dispose (object);
+}
+
+static void
+tn_cell_grid_finalize (GObject *object)
+{
+  TnCellGrid *self = TN_CELL_GRID (object);
+
+  g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
+  g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
+  tn_clear_later (&self->view, tn_view_unref);
+  tn_column_widths_clear (&self->widths);
+  G_OBJECT_CLASS (tn_cell_grid_parent_class)->finalize (object);
+}
+
+static void
+tn_cell_grid_class_init (TnCellGridClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  object_class->set_property = tn_cell_grid_set_property;
+  object_class->get_property = tn_cell_grid_get_property;
+  object_class->dispose = tn_cell_grid_dispose;
+  object_class->finalize = tn_cell_grid_finalize;
+  widget_class->size_allocate = tn_cell_grid_size_allocate;
+  widget_class->snapshot = tn_cell_grid_snapshot;
+  widget_class->grab_focus = tn_cell_grid_grab_focus;
+
+  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
+  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
+  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
+  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  heading_activated = g_signal_new ("heading-activated", TN_TYPE_CELL_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                    NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  gtk_widget_class_set_css_name (widget_class, "cellgrid");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
+}
+
+static void
+tn_cell_grid_init (TnCellGrid *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+
+  self->ring = g_object_new (ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, "css-name",
+                             "ring", "focusable", TRUE, "can-target", FALSE, NULL);
+  gtk_widget_set_parent (self->ring, widget);
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  tn_set_accessible_name (widget, _ ("Rows"));
+  fit_to_view (self);
+  tn_cell_grid_add_controllers (self);
+}
+
+TnCellGrid *
+tn_cell_grid_new (GMenuModel *menu)
+{
+  TnCellGrid *self = g_object_new (TN_TYPE_CELL_GRID, NULL);
+
+  if (menu != NULL) {
+    self->menu = gtk_popover_menu_new_from_model (menu);
+    gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
+    gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+    gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  }
+  return self;
+}

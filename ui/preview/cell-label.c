@@ -1,0 +1,145 @@
+#include "preview/cell-label.h"
+
+#include "base/phrase.h"
+#include "inspector/parts.h"
+#include "preview/ink.h"
+#include "view/visible.h"
+
+struct _TnCellLabel {
+  GtkWidget parent_instance;
+  TnLabelKind kind;
+  char *text;
+  TnKind type;
+  TnRole role;
+  const char *arrow; /* on the heading that the view is sorted by */
+};
+
+G_DEFINE_FINAL_TYPE (TnCellLabel, tn_cell_label, GTK_TYPE_WIDGET)
+
+const char *
+tn_role_sign (TnRole role)
+{
+  return role == TN_ROLE_KEY ? "=" : role == TN_ROLE_ADDED ? "+" : NULL;
+}
+
+char *
+tn_describe_column (const TnColumn *column)
+{
+  const char *type = tn_kind_label (column->type.kind);
+
+  if (column->role == TN_ROLE_KEY)
+    return g_strdup_printf (_ ("%s, a key of this block"), type);
+  if (column->role == TN_ROLE_ADDED)
+    return g_strdup_printf (_ ("%s, added by this block"), type);
+  return g_strdup (type);
+}
+
+char *
+tn_describe_cell (const TnView *view, guint32 place, guint column)
+{
+  g_autofree char *value = tn_visible_text (tn_view_cell (view, column, place), TN_CELL_CHARACTERS);
+
+  /* Translators: a column's name, a row's number, and the cell's value. */
+  return g_strdup_printf (_ ("%s, row %s: %s"), view->table->schema->columns[column].name,
+                          tn_count (tn_view_row (view, place) + 1).text,
+                          *value != '\0' ? value : _ ("blank"));
+}
+
+static void
+draw_heading (TnCellLabel *self, GtkSnapshot *snapshot, const TnInk *ink, graphene_rect_t area,
+              TnLetters side)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  const char *sign = tn_role_sign (self->role);
+  const float line = (area.size.height - 8) / 2;
+  g_autofree char *name = g_strconcat (sign != NULL ? sign : "", sign != NULL ? " " : "", self->text, NULL);
+  g_autofree char *type = g_strconcat (tn_kind_label (self->type), self->arrow, NULL);
+
+  tn_write (widget, snapshot, name, side | TN_LETTERS_BOLD, sign != NULL ? &ink->accent : &ink->text,
+            GRAPHENE_RECT_INIT (area.origin.x, 5, area.size.width, line));
+  tn_write (widget, snapshot, type, side | TN_LETTERS_SMALL, self->arrow != NULL ? &ink->accent : &ink->dim,
+            GRAPHENE_RECT_INIT (area.origin.x, 3 + line, area.size.width, line));
+}
+
+static void
+tn_cell_label_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  TnCellLabel *self = TN_CELL_LABEL (widget);
+  const TnInk ink = tn_ink_of (widget);
+  const TnLetters side = tn_kind_is_number (self->type) ? TN_LETTERS_RIGHT : TN_LETTERS_PLAIN;
+  const graphene_rect_t area = GRAPHENE_RECT_INIT (
+    TN_CELL_PADDING, 0, gtk_widget_get_width (widget) - 2 * TN_CELL_PADDING, gtk_widget_get_height (widget));
+
+  if (self->kind == TN_LABEL_HEADING)
+    draw_heading (self, snapshot, &ink, area, side);
+  else if (self->kind == TN_LABEL_NUMBER)
+    tn_write (widget, snapshot, self->text, TN_LETTERS_RIGHT | TN_LETTERS_SMALL, &ink.dim, area);
+  else if (*self->text == '\0')
+    tn_write (widget, snapshot, _ ("blank"), side | TN_LETTERS_ITALIC | TN_LETTERS_SMALL, &ink.dim, area);
+  else
+    tn_write (widget, snapshot, self->text, side, &ink.text, area);
+}
+
+static void
+tn_cell_label_finalize (GObject *object)
+{
+  g_free (TN_CELL_LABEL (object)->text);
+  G_OBJECT_CLASS (tn_cell_label_parent_class)->finalize (object);
+}
+
+static void
+tn_cell_label_class_init (TnCellLabelClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = tn_cell_label_finalize;
+  GTK_WIDGET_CLASS (class)->snapshot = tn_cell_label_snapshot;
+}
+
+static void
+tn_cell_label_init (TnCellLabel *self)
+{
+  self->text = g_strdup ("");
+  gtk_widget_set_can_target (GTK_WIDGET (self), FALSE);
+}
+
+TnCellLabel *
+tn_cell_label_new (TnLabelKind kind)
+{
+  static const GtkAccessibleRole roles[] = { [TN_LABEL_CELL] = GTK_ACCESSIBLE_ROLE_GRID_CELL,
+                                             [TN_LABEL_HEADING] = GTK_ACCESSIBLE_ROLE_COLUMN_HEADER,
+                                             [TN_LABEL_NUMBER] = GTK_ACCESSIBLE_ROLE_ROW_HEADER };
+  TnCellLabel *self = g_object_new (TN_TYPE_CELL_LABEL, "accessible-role", roles[kind], NULL);
+
+  self->kind = kind;
+  return self;
+}
+
+void
+tn_cell_label_show (TnCellLabel *self, const TnView *view, guint32 place, guint column)
+{
+  const TnColumn *shown = &view->table->schema->columns[column];
+  g_autofree char *name = NULL;
+
+  g_free (self->text);
+  self->type = shown->type.kind;
+  if (self->kind == TN_LABEL_HEADING) {
+    g_autofree char *description = tn_describe_column (shown);
+    self->text = tn_visible_text (tn_text (shown->name), TN_CELL_CHARACTERS);
+    self->role = shown->role;
+    self->arrow = view->sorted_by != column ? NULL : view->descending ? " ↓" : " ↑";
+    name = g_strdup_printf ("%s, %s", self->text, description);
+  } else if (self->kind == TN_LABEL_NUMBER) {
+    self->text = g_strdup (tn_count (tn_view_row (view, place) + 1).text);
+    name = g_strdup (self->text);
+  } else {
+    self->text = tn_visible_text (tn_view_cell (view, column, place), TN_CELL_CHARACTERS);
+    name = tn_describe_cell (view, place, column);
+  }
+  tn_set_accessible_name (GTK_WIDGET (self), name);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+const char *
+tn_cell_label_get_text (TnCellLabel *self)
+{
+  return self->text;
+}

@@ -1,0 +1,9 @@
+/* What the preview shows in place of a table, and why there is none. */
+#pragma once
+
+#include "model/document.h"
+
+#include <gtk/gtk.h>
+
+/* For the node that is shown, or for none. */
+GtkWidget *tn_notice_new (TnDocument *document);

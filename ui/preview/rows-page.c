@@ -1,0 +1,258 @@
+#include "inspector/parts.h"
+#include "preview/chore.h"
+#include "preview/find-bar.h"
+#include "preview/outlet.h"
+#include "preview/page.h"
+
+#define TN_TYPE_ROWS_TAB (tn_rows_tab_get_type ())
+G_DECLARE_FINAL_TYPE (TnRowsTab, tn_rows_tab, TN, ROWS_TAB, GtkBox)
+
+struct _TnRowsTab {
+  GtkBox parent_instance;
+  TnCellGrid *grid;
+  TnFindBar *find_bar;
+  GtkWidget *no_rows, *sorting_sign;
+  TnOutlet outlet;
+  char *export_name;
+
+  char *sorted_by; /* a name, so that the order outlasts an edit; NULL for the table's own order */
+  gboolean descending;
+  GCancellable *sorting;
+};
+
+G_DEFINE_FINAL_TYPE (TnRowsTab, tn_rows_tab, GTK_TYPE_BOX)
+
+struct TnChore {
+  TnRowsTab *tab;
+  TnTable *table;
+  guint column;
+  gboolean descending;
+  TnView *sorted;
+};
+
+static void
+show_view (TnRowsTab *self, TnView *view)
+{
+  tn_cell_grid_set_view (self->grid, view);
+  tn_find_bar_refresh (self->find_bar);
+  gtk_widget_set_visible (self->no_rows, view != NULL && view->table->n_rows == 0);
+}
+
+static void
+sort (TnChore *chore, TnWorkers *workers)
+{
+  chore->sorted = tn_view_new_sorted (chore->table, chore->column, chore->descending, workers);
+}
+
+static void
+show_sorted (TnChore *chore)
+{
+  TnRowsTab *self = chore->tab;
+
+  gtk_widget_hide (self->sorting_sign);
+  if (chore->sorted != NULL)
+    show_view (self, chore->sorted);
+  else
+    tn_document_announce (self->outlet.document, _ ("There is not enough memory to sort this table."));
+}
+
+static void
+free_sort (TnChore *chore)
+{
+  g_clear_pointer (&chore->sorted, tn_view_unref);
+  tn_table_unref (chore->table);
+  g_free (chore);
+}
+
+/* A new table is shown at once, and put in order when that is ready. */
+static void
+show_table (TnRowsTab *self, TnTable *table)
+{
+  static const TnChoreSteps steps = { sort, show_sorted, free_sort };
+  const TnView *current = tn_cell_grid_get_view (self->grid);
+  const guint column = table != NULL && self->sorted_by != NULL
+                         ? tn_schema_find_exact (table->schema, self->sorted_by)
+                         : TN_NO_COLUMN;
+
+  tn_chore_cancel (&self->sorting);
+  gtk_widget_set_visible (self->sorting_sign, column != TN_NO_COLUMN);
+  if (column != TN_NO_COLUMN)
+    tn_chore_start (&self->sorting, &steps,
+                    tn_boxed (TnChore, self, tn_table_ref (table), column, self->descending, NULL));
+  if (column == TN_NO_COLUMN || current == NULL || current->table != table) {
+    g_autoptr (TnView) view = table != NULL ? tn_view_new (table) : NULL;
+    show_view (self, view);
+  }
+}
+
+/* TN_NO_COLUMN is the table's own order. */
+static void
+sort_by (TnRowsTab *self, guint column, gboolean descending)
+{
+  const TnView *view = tn_cell_grid_get_view (self->grid);
+  if (view == NULL)
+    return;
+
+  const TnSchema *schema = view->table->schema;
+  g_free (self->sorted_by);
+  self->sorted_by = column < schema->n_columns ? g_strdup (schema->columns[column].name) : NULL;
+  self->descending = descending;
+  tn_cell_grid_move_cursor (self->grid, (TnSpot){ 0, tn_cell_grid_get_cursor (self->grid).column }, FALSE);
+  show_table (self, view->table);
+}
+
+/* Ascending, then descending, then as it was. */
+static void
+on_heading_activated (TnRowsTab *self, guint column)
+{
+  const TnSchema *schema = tn_cell_grid_get_view (self->grid)->table->schema;
+  const gboolean again = g_strcmp0 (self->sorted_by, schema->columns[column].name) == 0;
+
+  tn_cell_grid_move_cursor (self->grid, (TnSpot){ 0, column }, FALSE);
+  sort_by (self, again && self->descending ? TN_NO_COLUMN : column, again);
+}
+
+static void
+on_sort (GtkWidget *widget, const char *action, GVariant *parameter G_GNUC_UNUSED)
+{
+  TnRowsTab *self = TN_ROWS_TAB (widget);
+  const guint column =
+    g_str_has_suffix (action, "unsort") ? TN_NO_COLUMN : tn_cell_grid_get_cursor (self->grid).column;
+
+  sort_by (self, column, g_str_has_suffix (action, "descending"));
+}
+
+static void
+on_copy (GtkWidget *widget, const char *action, GVariant *parameter G_GNUC_UNUSED)
+{
+  TnRowsTab *self = TN_ROWS_TAB (widget);
+
+  tn_outlet_copy (&self->outlet, tn_cell_grid_get_view (self->grid), tn_cell_grid_get_selection (self->grid),
+                  g_str_has_suffix (action, "names"));
+}
+
+static void
+on_export (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  TnRowsTab *self = TN_ROWS_TAB (widget);
+  TnView *view = tn_cell_grid_get_view (self->grid);
+
+  if (view != NULL)
+    tn_outlet_ask_export (&self->outlet, view, self->export_name);
+}
+
+static void
+on_find (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  tn_find_bar_open (TN_ROWS_TAB (widget)->find_bar);
+}
+
+static void
+on_select_all (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  tn_cell_grid_select_all (TN_ROWS_TAB (widget)->grid);
+}
+
+static void
+on_fit_column (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  TnCellGrid *grid = TN_ROWS_TAB (widget)->grid;
+  tn_cell_grid_fit_column (grid, tn_cell_grid_get_cursor (grid).column);
+}
+
+static gboolean
+tn_rows_tab_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (TN_ROWS_TAB (widget)->grid));
+}
+
+static void
+tn_rows_tab_dispose (GObject *object)
+{
+  TnRowsTab *self = TN_ROWS_TAB (object);
+
+  tn_chore_cancel (&self->sorting);
+  tn_outlet_clear (&self->outlet);
+  g_clear_pointer (&self->sorted_by, g_free);
+  g_clear_pointer (&self->export_name, g_free);
+  G_OBJECT_CLASS (tn_rows_tab_parent_class)->dispose (object);
+}
+
+static void
+tn_rows_tab_class_init (TnRowsTabClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = tn_rows_tab_dispose;
+  widget_class->grab_focus = tn_rows_tab_grab_focus;
+  gtk_widget_class_install_action (widget_class, "rows.copy", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "rows.copy-with-names", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "rows.select-all", NULL, on_select_all);
+  gtk_widget_class_install_action (widget_class, "rows.sort-ascending", NULL, on_sort);
+  gtk_widget_class_install_action (widget_class, "rows.sort-descending", NULL, on_sort);
+  gtk_widget_class_install_action (widget_class, "rows.unsort", NULL, on_sort);
+  gtk_widget_class_install_action (widget_class, "rows.fit-column", NULL, on_fit_column);
+  gtk_widget_class_install_action (widget_class, "rows.find", NULL, on_find);
+  gtk_widget_class_install_action (widget_class, "rows.export", NULL, on_export);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "rows.copy", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "rows.copy-with-names", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_a, GDK_CONTROL_MASK, "rows.select-all", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_f, GDK_CONTROL_MASK, "rows.find", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_e, GDK_CONTROL_MASK, "rows.export", NULL);
+}
+
+static GtkWidget *
+add_sign (GtkOverlay *overlay, const char *text, const char *styles, GtkAlign height)
+{
+  GtkWidget *label = tn_label_new (text, styles);
+
+  g_object_set (label, "halign", GTK_ALIGN_CENTER, "valign", height, "can-target", FALSE, "visible", FALSE,
+                NULL);
+  gtk_overlay_add_overlay (overlay, label);
+  return label;
+}
+
+static void
+tn_rows_tab_init (TnRowsTab *self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/app/tenon/Tenon/preview/rows-menu.ui");
+  GtkOverlay *overlay = GTK_OVERLAY (gtk_overlay_new ());
+
+  self->grid = tn_cell_grid_new (G_MENU_MODEL (gtk_builder_get_object (builder, "menu")));
+  g_signal_connect_swapped (self->grid, "heading-activated", G_CALLBACK (on_heading_activated), self);
+  self->find_bar = tn_find_bar_new (self->grid);
+
+  gtk_overlay_set_child (overlay,
+                         g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->grid, "vexpand", TRUE, NULL));
+  self->no_rows = add_sign (overlay, _ ("No rows"), "dim-label no-rows", GTK_ALIGN_CENTER);
+  self->sorting_sign = add_sign (overlay, _ ("Sorting…"), "osd sign", GTK_ALIGN_END);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->find_bar));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (overlay));
+}
+
+static GtkWidget *
+create (TnDocument *document)
+{
+  TnRowsTab *self = g_object_new (TN_TYPE_ROWS_TAB, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+  self->outlet = (TnOutlet){ .widget = GTK_WIDGET (self), .document = document };
+  return GTK_WIDGET (self);
+}
+
+static void
+show (GtkWidget *page, const TnShown *shown)
+{
+  TnRowsTab *self = TN_ROWS_TAB (page);
+
+  if (shown != NULL && shown->elsewhere) {
+    const char *port = shown->port > 0 ? shown->node->block->outputs[shown->port].name : "result";
+    g_clear_pointer (&self->sorted_by, g_free);
+    g_free (self->export_name);
+    self->export_name = g_strdup_printf ("%s-%s.csv", shown->node->id, port);
+    show_table (self, NULL);
+  }
+  show_table (self, shown != NULL ? shown->table : NULL);
+}
+
+const TnPage tn_rows_page = { "rows", N_ ("Rows"), .create = create, .show = show };
