@@ -80,6 +80,7 @@ struct TnSetting {
   gboolean required;    /* where `when` holds, if there is one */
   const char *fallback; /* JSON: the value when unset */
   const char *initial;  /* JSON: what the window and the one-block command fill in for a required one */
+  const char *unset;    /* for the form: what being unset means, as "No limit" */
   TnWhen when;          /* it applies only while this holds, and is refused otherwise */
 
   const char *port;        /* column, expression, map: the input whose columns it names, or TN_OWN_COLUMNS */
