@@ -240,10 +240,7 @@ tn_fuzzy_pairs_clear (TnFuzzyPairs *pairs)
 }
 
 gboolean
-tn_fuzzy_score (TnFuzzy *fuzzy, guint32 left_row, guint32 right_row, TnScore *score)
+tn_fuzzy_has_no_partner (const TnFuzzy *fuzzy, guint32 left_row)
 {
-  TnSearcher *searcher = tn_fuzzy_searcher (fuzzy, 0);
-  if (searcher != NULL)
-    *score = tn_fuzzy_search_score (searcher, fuzzy->left.of_row[left_row], fuzzy->right.of_row[right_row]);
-  return searcher != NULL;
+  return tn_fuzzy_is_ruled (fuzzy, fuzzy->left.of_row[left_row], TN_NO_ID);
 }

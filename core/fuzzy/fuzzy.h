@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
   TnFuzzyKeep keep;
   TnScore threshold;
-  gboolean mark_ties;   /* under TN_KEEP_ONE_TO_ONE that takes a second search; TN_KEEP_BEST always does */
+  
   guint64 max_pairs;    /* TN_KEEP_ALL: at most TN_MAX_ROWS */
   guint64 max_partners; /* TN_KEEP_ALL: how many TnFuzzyPartner fit in memory; equal left rows share them */
 } TnFuzzyRules;
@@ -72,6 +72,12 @@ typedef struct {
   guint32 first, count;
 } TnFuzzySpan;
 
+/* Equal left rows and their partners. */
+typedef struct {
+  guint32 first_row;
+  guint32 left_rows, right_rows;
+} TnFuzzyFan;
+
 typedef struct {
   TnFuzzySpan *spans; /* for each left row, its partners, in the right table's order */
   TnFuzzyPartner *partners;
@@ -79,10 +85,8 @@ typedef struct {
 
   /* TN_KEEP_ALL */
   gboolean too_many; /* counting stopped at `n_pairs`, and nothing was built */
-  struct {
-    guint32 left_row; /* the first of the equal left rows that make the most pairs */
-    guint32 left_rows, right_rows;
-  } worst;
+  TnFuzzyFan widest; /* the one that makes the most pairs */
+  TnFuzzyFan widest_repeat; /* the same among those with several rows on both sides */
 } TnFuzzyPairs;
 
 /* Accepted pairs come first: under TN_KEEP_BEST and TN_KEEP_ONE_TO_ONE each left row in turn takes the first
@@ -94,8 +98,8 @@ void tn_fuzzy_pairs_clear (TnFuzzyPairs *pairs);
  * least and then in row order. `count` is the room in `partners`, and then how many there are. */
 gboolean tn_fuzzy_candidates (TnFuzzy *fuzzy, guint32 left_row, TnFuzzyPartner *partners, guint *count);
 
-/* Of any two rows, whatever their groups and rulings. */
-gboolean tn_fuzzy_score (TnFuzzy *fuzzy, guint32 left_row, guint32 right_row, TnScore *score);
+/* Whether a ruling rejects every pair of this left row that is not accepted. */
+gboolean tn_fuzzy_has_no_partner (const TnFuzzy *fuzzy, guint32 left_row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnFuzzy, tn_fuzzy_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnFuzzyPairs, tn_fuzzy_pairs_clear)

@@ -81,20 +81,25 @@ write_record (gpointer context, guint32 left, TnSearcher *searcher)
 }
 
 static void
+keep_wider (TnFuzzyFan *widest, TnFuzzyFan fan)
+{
+  if ((guint64) fan.left_rows * fan.right_rows > (guint64) widest->left_rows * widest->right_rows)
+    *widest = fan;
+}
+
+static void
 add_up (const Listing *listing, guint32 left, guint64 *n_partners, TnFuzzyPairs *pairs)
 {
   const TnFuzzyRecords *records = &listing->fuzzy->left;
-  const guint32 left_rows = tn_buckets_size (&records->rows, left);
-  const guint32 right_rows = listing->spans[left].count;
+  const TnFuzzyFan fan = { tn_fuzzy_records_first_row (records, left), tn_buckets_size (&records->rows, left),
+                           listing->spans[left].count };
 
   listing->spans[left].first = (guint32) *n_partners;
-  *n_partners += right_rows;
-  pairs->n_pairs += (guint64) left_rows * right_rows;
-  if ((guint64) left_rows * right_rows > (guint64) pairs->worst.left_rows * pairs->worst.right_rows) {
-    pairs->worst.left_row = tn_fuzzy_records_first_row (records, left);
-    pairs->worst.left_rows = left_rows;
-    pairs->worst.right_rows = right_rows;
-  }
+  *n_partners += fan.right_rows;
+  pairs->n_pairs += (guint64) fan.left_rows * fan.right_rows;
+  keep_wider (&pairs->widest, fan);
+  if (fan.left_rows > 1 && fan.right_rows > 1)
+    keep_wider (&pairs->widest_repeat, fan);
 }
 
 gboolean

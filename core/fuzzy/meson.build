@@ -18,3 +18,13 @@ core_sources += files(
   'trigram-measure.c',
   'trigrams.c',
 )
+
+# The parts of the block, and what only they use.
+core_sources += files(
+  '../blocks/combine/fuzzy-match-decisions.c',
+  '../blocks/combine/fuzzy-match-patch.c',
+  '../blocks/combine/fuzzy-match-plan.c',
+  '../blocks/combine/fuzzy-match-review.c',
+  '../blocks/combine/fuzzy-match-settings.c',
+  '../compute/groups-whole.c',
+)

@@ -14,7 +14,6 @@ struct TnSearcher {
 
   guint32 left;
   double blank_share;           /* of the columns where the left record is blank */
-  guint32 rulings, rulings_end; /* those of its tag */
 
   TnQuest *quest;
   double floor;  /* the quest's least score */
@@ -62,7 +61,6 @@ static void
 aim (TnSearcher *searcher, guint32 left)
 {
   const TnFuzzy *fuzzy = searcher->fuzzy;
-  const guint64 tag = fuzzy->left.tags[left];
 
   if (searcher->left == left)
     return;
@@ -73,19 +71,17 @@ aim (TnSearcher *searcher, guint32 left)
       searcher->blank_share += fuzzy->columns[i].share;
     else
       fuzzy->columns[i].kind->aim (searcher->probes[i], left);
-
-  const guint32 end = tag == TN_NO_ID ? 0 : fuzzy->n_rulings;
-  searcher->rulings = tn_words_find (fuzzy->rulings, 0, end, tag << 32);
-  searcher->rulings_end = tn_words_find (fuzzy->rulings, 0, end, (tag + 1) << 32);
 }
 
-static gboolean
-is_ruled (const TnSearcher *searcher, guint32 right_tag)
+gboolean
+tn_fuzzy_is_ruled (const TnFuzzy *fuzzy, guint32 left, guint32 right_tag)
 {
-  const TnFuzzy *fuzzy = searcher->fuzzy;
-  const guint64 word = (guint64) fuzzy->left.tags[searcher->left] << 32 | right_tag;
-  const guint32 place = tn_words_find (fuzzy->rulings, searcher->rulings, searcher->rulings_end, word);
-  return place < searcher->rulings_end && fuzzy->rulings[place] == word;
+  if (fuzzy->left.tags[left] == TN_NO_ID)
+    return FALSE;
+
+  const guint64 word = (guint64) fuzzy->left.tags[left] << 32 | right_tag;
+  const guint32 place = tn_words_find (fuzzy->rulings, 0, fuzzy->n_rulings, word);
+  return place < fuzzy->n_rulings && fuzzy->rulings[place] == word;
 }
 
 /* FALSE as soon as the score is sure to lie below `floor`. */
@@ -128,7 +124,7 @@ look_at (TnSieve *sieve, guint32 right)
     return;
   searcher->seen[right] = searcher->turn;
   if (!score_pair (searcher, right, searcher->floor, &score) || score < quest->least ||
-      is_ruled (searcher, searcher->fuzzy->right.tags[right]))
+      tn_fuzzy_is_ruled (searcher->fuzzy, searcher->left, searcher->fuzzy->right.tags[right]))
     return;
 
   quest->found (quest, right, score);
@@ -201,11 +197,9 @@ tn_fuzzy_search (TnSearcher *searcher, guint32 left, TnQuest *quest)
   const TnFuzzy *fuzzy = searcher->fuzzy;
   const guint32 group = fuzzy->left.groups[left];
 
-  if (group == TN_NO_ID)
+  if (group == TN_NO_ID || tn_fuzzy_is_ruled (fuzzy, left, TN_NO_ID))
     return;
   aim (searcher, left);
-  if (is_ruled (searcher, TN_NO_ID))
-    return;
   begin_turn (searcher, quest);
   if (tn_buckets_size (&fuzzy->groups, group) <= FEW_RECORDS) {
     look_at_all (searcher, group);
@@ -220,29 +214,23 @@ tn_fuzzy_search (TnSearcher *searcher, guint32 left, TnQuest *quest)
   sift_down_to (searcher, group, -1);
 }
 
-TnScore
-tn_fuzzy_search_score (TnSearcher *searcher, guint32 left, guint32 right)
-{
-  TnScore score = 0;
-  aim (searcher, left);
-  score_pair (searcher, right, -1, &score);
-  return score;
-}
-
 void
 tn_fuzzy_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest)
 {
   const TnFuzzy *fuzzy = searcher->fuzzy;
+  const guint64 own_tag = fuzzy->left.tags[left];
 
-  if (fuzzy->left.tags[left] == TN_NO_ID)
+  if (own_tag == TN_NO_ID)
     return;
   aim (searcher, left);
-  for (guint32 i = searcher->rulings; i < searcher->rulings_end; i++) {
+  for (guint32 i = tn_words_find (fuzzy->rulings, 0, fuzzy->n_rulings, own_tag << 32);
+       i < fuzzy->n_rulings && fuzzy->rulings[i] >> 32 == own_tag; i++) {
     const guint32 tag = (guint32) fuzzy->rulings[i];
     for (guint32 k = 0; fuzzy->accepted[i] && k < tn_buckets_size (&fuzzy->tagged, tag); k++) {
       const guint32 right = tn_buckets_items (&fuzzy->tagged, tag)[k];
-      if (quest->open == NULL || quest->open[right] > 0)
-        quest->found (quest, right, tn_fuzzy_search_score (searcher, left, right));
+      TnScore score;
+      if ((quest->open == NULL || quest->open[right] > 0) && score_pair (searcher, right, -1, &score))
+        quest->found (quest, right, score);
     }
   }
 }

@@ -51,7 +51,8 @@ void tn_searcher_free (TnSearcher *searcher);
 /* Finds, once each and in no particular order, the right records of the left one's group that reach the
  * quest's least score and that no ruling covers. */
 void tn_fuzzy_search (TnSearcher *searcher, guint32 left, TnQuest *quest);
-TnScore tn_fuzzy_search_score (TnSearcher *searcher, guint32 left, guint32 right);
+
+gboolean tn_fuzzy_is_ruled (const TnFuzzy *fuzzy, guint32 left, guint32 right_tag);
 
 /* Calls `found` for every right record that is accepted for the left one. */
 void tn_fuzzy_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest);

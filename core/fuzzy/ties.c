@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   Side left, right;
   TnScore threshold;
+  guint64 *weakest; /* for each group, the least claim on any of its right rows */
 } Ties;
 
 typedef struct {
@@ -46,6 +47,7 @@ ties_clear (Ties *ties)
     tn_free (sides[i]->places);
     tn_free (sides[i]->n_options);
   }
+  tn_free (ties->weakest);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Ties, ties_clear)
@@ -80,16 +82,33 @@ count_options (TnQuest *quest, guint32 right, TnScore score)
   }
 }
 
+static guint64
+least_claim (const Side *side, guint32 record)
+{
+  return ~side->claims[side->records->rows.starts[record + 1] - 1];
+}
+
+static gboolean
+find_weakest (Ties *ties, const TnFuzzy *fuzzy)
+{
+  ties->weakest = tn_new (guint64, fuzzy->n_groups);
+  for (guint32 group = 0; ties->weakest != NULL && group < fuzzy->n_groups; group++) {
+    ties->weakest[group] = ACCEPTED_CLAIM;
+    for (guint32 i = fuzzy->groups.starts[group]; i < fuzzy->groups.starts[group + 1]; i++)
+      ties->weakest[group] = MIN (ties->weakest[group], least_claim (&ties->right, fuzzy->groups.items[i]));
+  }
+  return ties->weakest != NULL;
+}
+
 static gboolean
 search_record (gpointer context, guint32 left, TnSearcher *searcher)
 {
   const Ties *ties = context;
-  const guint64 least_claim = ~ties->left.claims[ties->left.records->rows.starts[left + 1] - 1];
-  Counter counter = { { MAX (least_claim, ties->threshold + 1) - 1, FALSE, NULL, count_options },
-                      ties,
-                      left };
+  const guint32 group = ties->left.records->groups[left];
+  const guint64 claim = group != TN_NO_ID ? MAX (least_claim (&ties->left, left), ties->weakest[group]) : ACCEPTED_CLAIM;
+  Counter counter = { { MAX (claim, ties->threshold + 1) - 1, FALSE, NULL, count_options }, ties, left };
 
-  if (least_claim != ACCEPTED_CLAIM)
+  if (claim != ACCEPTED_CLAIM)
     tn_fuzzy_search (searcher, left, &counter.quest);
   return TRUE;
 }
@@ -113,7 +132,7 @@ tn_fuzzy_mark_ties (TnFuzzy *fuzzy, TnScore threshold, TnWorkers *workers, TnFuz
       ties.left.claims[ties.left.places[row]] = ties.right.claims[ties.right.places[partner.row]] =
         ~(partner.status == TN_PAIR_ACCEPTED ? ACCEPTED_CLAIM : partner.score + 1);
   }
-  if (!tn_fuzzy_each (fuzzy, workers, 0, fuzzy->left.count, search_record, &ties))
+  if (!find_weakest (&ties, fuzzy) || !tn_fuzzy_each (fuzzy, workers, 0, fuzzy->left.count, search_record, &ties))
     return FALSE;
 
   for (guint32 row = 0; row < fuzzy->left.n_rows; row++) {

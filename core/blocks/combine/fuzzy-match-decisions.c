@@ -1,7 +1,7 @@
 #include "blocks/combine/fuzzy-match-decisions.h"
 
 #include "base/phrase.h"
-#include "compute/groups.h"
+#include "compute/groups-whole.h"
 
 #define SETTING "decisions"
 
@@ -152,7 +152,7 @@ tag_by_columns_of (Tagging *tagging, guint first, TnWorkers *workers)
 
   for (guint i = 0; i < model.length; i++)
     parts[i].column = tn_schema_find (tagging->input->schema, model.keys[i]);
-  if (!tn_groups_find_all (groups, &rule, tagging->input->whole, workers, ids))
+  if (!tn_groups_find_whole (groups, &rule, tagging->input->whole, workers, ids))
     return FALSE;
 
   g_autoptr (GHashTable) made = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
