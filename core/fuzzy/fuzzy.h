@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
   TnFuzzyKeep keep;
   TnScore threshold;
-  
+
   guint64 max_pairs;    /* TN_KEEP_ALL: at most TN_MAX_ROWS */
   guint64 max_partners; /* TN_KEEP_ALL: how many TnFuzzyPartner fit in memory; equal left rows share them */
 } TnFuzzyRules;
@@ -84,8 +84,8 @@ typedef struct {
   guint64 n_pairs;
 
   /* TN_KEEP_ALL */
-  gboolean too_many; /* counting stopped at `n_pairs`, and nothing was built */
-  TnFuzzyFan widest; /* the one that makes the most pairs */
+  gboolean too_many;        /* counting stopped at `n_pairs`, and nothing was built */
+  TnFuzzyFan widest;        /* the one that makes the most pairs */
   TnFuzzyFan widest_repeat; /* the same among those with several rows on both sides */
 } TnFuzzyPairs;
 

@@ -231,5 +231,5 @@ tn_fuzzy_keep_one_to_one (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *
     pairs->spans[row] = (TnFuzzySpan){ row, pairs->partners[row].row != TN_NO_ROW };
     pairs->n_pairs += pairs->spans[row].count;
   }
-  return  tn_fuzzy_mark_ties (fuzzy, rules->threshold, workers, pairs->partners);
+  return tn_fuzzy_mark_ties (fuzzy, rules->threshold, workers, pairs->partners);
 }

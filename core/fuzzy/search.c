@@ -13,7 +13,7 @@ struct TnSearcher {
   guint32 turn;
 
   guint32 left;
-  double blank_share;           /* of the columns where the left record is blank */
+  double blank_share; /* of the columns where the left record is blank */
 
   TnQuest *quest;
   double floor;  /* the quest's least score */

@@ -105,7 +105,8 @@ search_record (gpointer context, guint32 left, TnSearcher *searcher)
 {
   const Ties *ties = context;
   const guint32 group = ties->left.records->groups[left];
-  const guint64 claim = group != TN_NO_ID ? MAX (least_claim (&ties->left, left), ties->weakest[group]) : ACCEPTED_CLAIM;
+  const guint64 claim =
+    group != TN_NO_ID ? MAX (least_claim (&ties->left, left), ties->weakest[group]) : ACCEPTED_CLAIM;
   Counter counter = { { MAX (claim, ties->threshold + 1) - 1, FALSE, NULL, count_options }, ties, left };
 
   if (claim != ACCEPTED_CLAIM)
@@ -132,7 +133,8 @@ tn_fuzzy_mark_ties (TnFuzzy *fuzzy, TnScore threshold, TnWorkers *workers, TnFuz
       ties.left.claims[ties.left.places[row]] = ties.right.claims[ties.right.places[partner.row]] =
         ~(partner.status == TN_PAIR_ACCEPTED ? ACCEPTED_CLAIM : partner.score + 1);
   }
-  if (!find_weakest (&ties, fuzzy) || !tn_fuzzy_each (fuzzy, workers, 0, fuzzy->left.count, search_record, &ties))
+  if (!find_weakest (&ties, fuzzy) ||
+      !tn_fuzzy_each (fuzzy, workers, 0, fuzzy->left.count, search_record, &ties))
     return FALSE;
 
   for (guint32 row = 0; row < fuzzy->left.n_rows; row++) {

@@ -193,8 +193,7 @@ check_problem (const Maker *maker, TnFuzzyProblem *problem)
 
     g_assert_nonnull (fuzzy);
     for (TnFuzzyKeep keep = TN_KEEP_BEST; keep <= TN_KEEP_ONE_TO_ONE; keep++)
-      check_pairs (fuzzy, naive, (TnFuzzyRules){ keep, threshold, G_MAXINT32, G_MAXINT32 }, n_left,
-                   workers);
+      check_pairs (fuzzy, naive, (TnFuzzyRules){ keep, threshold, G_MAXINT32, G_MAXINT32 }, n_left, workers);
     for (guint32 left = 0; left < MIN (n_left, 4); left++)
       check_candidates (fuzzy, naive, left, problem->least);
   }

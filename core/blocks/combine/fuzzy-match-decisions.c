@@ -6,26 +6,29 @@
 #define SETTING "decisions"
 
 const TnChoice tn_verdict_choices[] = {
-  { "accepted", N_("Accepted"), .help = N_("The two rows are a pair, whatever their score.") },
-  { "rejected", N_("Rejected"), .help = N_("The two rows are not a pair, so the next candidate is taken.") },
-  { "manual", N_("Made by hand"), .help = N_("The two rows are a pair that Tenon did not propose.") },
+  { "accepted", N_ ("Accepted"), .help = N_ ("The two rows are a pair, whatever their score.") },
+  { "rejected", N_ ("Rejected"),
+    .help = N_ ("The two rows are not a pair, so the next candidate is taken.") },
+  { "manual", N_ ("Made by hand"), .help = N_ ("The two rows are a pair that Tenon did not propose.") },
   { 0 },
 };
 
-static const TnSetting value_item = { "value", N_("Value"), .kind = TN_SETTING_TEXT };
+static const TnSetting value_item = { "value", N_ ("Value"), .kind = TN_SETTING_TEXT };
 
 static const TnSetting decision_fields[] = {
-  { "verdict", N_("Verdict"), TN_SETTING_CHOICE, offsetof (TnDecision, verdict), .required = TRUE,
-    .choices = tn_verdict_choices, .help = N_("What was decided.") },
-  { "left", N_("Left row"), TN_SETTING_MAP, offsetof (TnDecision, rows[0]), .required = TRUE, .port = "left",
-    .item = &value_item, .help = N_("The left row's values, by column.") },
-  { "right", N_("Right row"), TN_SETTING_MAP, offsetof (TnDecision, rows[1]), .port = "right", .item = &value_item,
-    .help = N_("The right row's values, by column. A rejection without them says that the left row has no partner.") },
+  { "verdict", N_ ("Verdict"), TN_SETTING_CHOICE, offsetof (TnDecision, verdict), .required = TRUE,
+    .choices = tn_verdict_choices, .help = N_ ("What was decided.") },
+  { "left", N_ ("Left row"), TN_SETTING_MAP, offsetof (TnDecision, rows[0]), .required = TRUE, .port = "left",
+    .item = &value_item, .help = N_ ("The left row's values, by column.") },
+  { "right", N_ ("Right row"), TN_SETTING_MAP, offsetof (TnDecision, rows[1]), .port = "right",
+    .item = &value_item,
+    .help = N_ (
+      "The right row's values, by column. A rejection without them says that the left row has no partner.") },
   { 0 },
 };
 
 const TnSetting tn_decision_item = {
-  "decision", N_("Decision"), TN_SETTING_RECORD, .fields = decision_fields, .size = sizeof (TnDecision),
+  "decision", N_ ("Decision"), TN_SETTING_RECORD, .fields = decision_fields, .size = sizeof (TnDecision),
 };
 
 gboolean
@@ -35,10 +38,11 @@ tn_decisions_validate (TnList decisions, TnLog *log)
     const TnDecision *decision = &tn_list_items (decisions, TnDecision)[i];
     const gboolean needs_right = decision->verdict != TN_VERDICT_REJECTED || decision->rows[1].set;
     if (decision->rows[0].length == 0 || (needs_right && decision->rows[1].length == 0))
-      return tn_log_refuse (log, SETTING,
-                            "Decision %u does not say which row \"%s\" is. Give the row's values by column, as "
-                            "in { \"name\": \"Acme Ltd\" }.",
-                            i + 1, decision->rows[0].length == 0 ? "left" : "right");
+      return tn_log_refuse (
+        log, SETTING,
+        "Decision %u does not say which row \"%s\" is. Give the row's values by column, as "
+        "in { \"name\": \"Acme Ltd\" }.",
+        i + 1, decision->rows[0].length == 0 ? "left" : "right");
   }
   return TRUE;
 }
@@ -52,7 +56,8 @@ tn_decisions_bind (TnList decisions, TnJob *job)
       const TnList row = tn_list_items (decisions, TnDecision)[i].rows[side];
       guint column;
       for (guint k = 0; k < row.length; k++)
-        if (g_hash_table_add (bound, (gpointer) row.keys[k]) && !tn_job_bind (job, side, row.keys[k], SETTING, &column))
+        if (g_hash_table_add (bound, (gpointer) row.keys[k]) &&
+            !tn_job_bind (job, side, row.keys[k], SETTING, &column))
           return FALSE;
     }
   }
@@ -92,7 +97,8 @@ same_columns (TnList a, TnList b)
   return a.length == b.length;
 }
 
-/* The decisions from `first` on that name the same columns as it, as a table; `members` gets their numbers. */
+/* The decisions from `first` on that name the same columns as it, as a table; `members` gets their numbers.
+ */
 static TnChunk *
 tabulate (const Tagging *tagging, guint first, GArray *members)
 {
@@ -158,7 +164,9 @@ tag_by_columns_of (Tagging *tagging, guint first, TnWorkers *workers)
   g_autoptr (GHashTable) made = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   for (guint32 row = 0; row < n_rows; row++)
     if (ids[row] != TN_NO_ID)
-      add_description (tagging, row, g_array_index (members, guint, tn_dictionary_first_row (groups->dictionary, ids[row])), made);
+      add_description (tagging, row,
+                       g_array_index (members, guint, tn_dictionary_first_row (groups->dictionary, ids[row])),
+                       made);
   return TRUE;
 }
 
@@ -180,15 +188,22 @@ tagging_init (Tagging *tagging, TnList decisions, guint side, const TnJob *job, 
   const guint32 n_rows = tn_chunk_n_rows (job->inputs[side].whole);
 
   *tagging = (Tagging){
-    decisions, side, &job->inputs[side], *row_tags = tn_new (guint32, n_rows), g_array_new (FALSE, FALSE, sizeof (Tag)),
-    g_new (guint32, decisions.length), g_new0 (guint32, decisions.length), g_new0 (GArray *, decisions.length),
+    decisions,
+    side,
+    &job->inputs[side],
+    *row_tags = tn_new (guint32, n_rows),
+    g_array_new (FALSE, FALSE, sizeof (Tag)),
+    g_new (guint32, decisions.length),
+    g_new0 (guint32, decisions.length),
+    g_new0 (GArray *, decisions.length),
   };
   if (*row_tags == NULL)
     return FALSE;
   memset (*row_tags, 0xFF, n_rows * sizeof (guint32));
   memset (tagging->descriptions, 0xFF, decisions.length * sizeof (guint32));
   for (guint i = 0; i < decisions.length; i++)
-    if (tagging->descriptions[i] == TN_NO_ID && row_of (tagging, i).length > 0 && !tag_by_columns_of (tagging, i, job->workers))
+    if (tagging->descriptions[i] == TN_NO_ID && row_of (tagging, i).length > 0 &&
+        !tag_by_columns_of (tagging, i, job->workers))
       return FALSE;
   list_holders (tagging);
   return TRUE;
@@ -216,7 +231,8 @@ n_fitting (const Tagging *tagging, guint decision)
 static void
 add_rulings (GArray *rulings, const Tagging *left, const Tagging *right, guint decision)
 {
-  const gboolean accepted = tn_list_items (left->decisions, TnDecision)[decision].verdict != TN_VERDICT_REJECTED;
+  const gboolean accepted =
+    tn_list_items (left->decisions, TnDecision)[decision].verdict != TN_VERDICT_REJECTED;
   const GArray *lefts = left->holders[left->descriptions[decision]];
   const GArray *rights = row_of (right, decision).set ? right->holders[right->descriptions[decision]] : NULL;
   const guint n_rights = rights != NULL ? rights->len : !row_of (right, decision).set;
@@ -224,7 +240,8 @@ add_rulings (GArray *rulings, const Tagging *left, const Tagging *right, guint d
   for (guint i = 0; lefts != NULL && i < lefts->len; i++)
     for (guint k = 0; k < n_rights; k++) {
       const TnFuzzyRuling ruling = { g_array_index (lefts, guint32, i),
-                                     rights != NULL ? g_array_index (rights, guint32, k) : TN_NO_ID, accepted };
+                                     rights != NULL ? g_array_index (rights, guint32, k) : TN_NO_ID,
+                                     accepted };
       g_array_append_val (rulings, ruling);
     }
 }
@@ -255,26 +272,32 @@ report (const Tagging *left, const Tagging *right, TnFuzzyKeep keep, TnLog *log)
   Tally vague = { 0 };
 
   for (guint i = 0; i < left->decisions.length; i++) {
-    const gboolean pairs = tn_list_items (left->decisions, TnDecision)[i].verdict != TN_VERDICT_REJECTED && n_fitting (left, i) > 0;
+    const gboolean pairs = tn_list_items (left->decisions, TnDecision)[i].verdict != TN_VERDICT_REJECTED &&
+                           n_fitting (left, i) > 0;
     count_in (&idle, i, n_fitting (left, i) == 0);
     count_in (&bereft, i, pairs && n_fitting (right, i) == 0);
-    count_in (&vague, i, pairs && keep != TN_KEEP_ALL && n_fitting (right, i) > (keep == TN_KEEP_BEST ? 1 : n_fitting (left, i)));
+    count_in (&vague, i,
+              pairs && keep != TN_KEEP_ALL &&
+                n_fitting (right, i) > (keep == TN_KEEP_BEST ? 1 : n_fitting (left, i)));
   }
   if (idle.count > 0)
     tn_log_note (log, SETTING, "%s about no row of this left table, such as the one about %s.",
-                 tn_counted (idle.count, "decision is", "decisions are").text, first_value (left, idle.first).text);
+                 tn_counted (idle.count, "decision is", "decisions are").text,
+                 first_value (left, idle.first).text);
   if (bereft.count > 0)
-    tn_log_warn (log, SETTING,
-                 "%s a right row that is gone, such as %s for %s. The left row is matched by its score instead: "
-                 "review it again.",
-                 tn_counted (bereft.count, "accepted pair names", "accepted pairs name").text,
-                 first_value (right, bereft.first).text, first_value (left, bereft.first).text);
+    tn_log_warn (
+      log, SETTING,
+      "%s a right row that is gone, such as %s for %s. The left row is matched by its score instead: "
+      "review it again.",
+      tn_counted (bereft.count, "accepted pair names", "accepted pairs name").text,
+      first_value (right, bereft.first).text, first_value (left, bereft.first).text);
   if (vague.count > 0)
-    tn_log_warn (log, SETTING,
-                 "%s several right rows, such as %s, and the first is taken. Add a column that tells them apart to "
-                 "the decision's \"right\", or decide again.",
-                 tn_counted (vague.count, "accepted pair fits", "accepted pairs fit").text,
-                 first_value (right, vague.first).text);
+    tn_log_warn (
+      log, SETTING,
+      "%s several right rows, such as %s, and the first is taken. Add a column that tells them apart to "
+      "the decision's \"right\", or decide again.",
+      tn_counted (vague.count, "accepted pair fits", "accepted pairs fit").text,
+      first_value (right, vague.first).text);
 }
 
 gboolean
@@ -286,7 +309,8 @@ tn_rulings_init (TnRulings *rulings, TnList decisions, TnFuzzyKeep keep, TnJob *
   *rulings = (TnRulings){ .rulings = g_array_new (FALSE, FALSE, sizeof (TnFuzzyRuling)) };
   if (decisions.length == 0)
     return TRUE;
-  if (!tagging_init (&left, decisions, 0, job, &rulings->tags[0]) || !tagging_init (&right, decisions, 1, job, &rulings->tags[1]))
+  if (!tagging_init (&left, decisions, 0, job, &rulings->tags[0]) ||
+      !tagging_init (&right, decisions, 1, job, &rulings->tags[1]))
     return FALSE;
   rulings->n_right_tags = right.tags->len;
   for (guint i = 0; i < decisions.length; i++)

@@ -126,6 +126,7 @@ tn_decisions_patch (const TnDecidedTable tables[2], TnFuzzyKeep keep, const char
   }
 
   g_autoptr (json_object) patch = json_object_new_object ();
-  json_object_object_add (patch, "decisions", json_object_array_length (after) > 0 ? json_object_get (after) : NULL);
+  json_object_object_add (patch, "decisions",
+                          json_object_array_length (after) > 0 ? json_object_get (after) : NULL);
   return tn_json_format (patch);
 }

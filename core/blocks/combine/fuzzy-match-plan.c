@@ -11,7 +11,8 @@ check_places (const char *number, int places, const char *what, const char *sett
 {
   guint64 units;
   return tn_score_parse (number, places, &units) ||
-         tn_log_refuse (log, setting, "The %s %s has more than %d decimal places. Round it.", what, number, places);
+         tn_log_refuse (log, setting, "The %s %s has more than %d decimal places. Round it.", what, number,
+                        places);
 }
 
 gboolean
@@ -66,7 +67,8 @@ tn_fuzzy_plan_bind (TnFuzzyPlan *plan, TnCompared *compared, TnJob *job, const T
   guint column;
 
   *plan = (TnFuzzyPlan){ .settings = settings };
-  if (!bind_scored (plan, compared, job, (TnAlsoCompared){ settings->key, TN_UNSET_CHOICE, settings->key_weight }, "keyColumn"))
+  if (!bind_scored (plan, compared, job,
+                    (TnAlsoCompared){ settings->key, TN_UNSET_CHOICE, settings->key_weight }, "keyColumn"))
     return FALSE;
   for (guint i = 0; i < settings->also.length; i++)
     if (!bind_scored (plan, compared, job, tn_list_items (settings->also, TnAlsoCompared)[i], "alsoCompare"))
@@ -81,8 +83,8 @@ tn_fuzzy_plan_bind (TnFuzzyPlan *plan, TnCompared *compared, TnJob *job, const T
 }
 
 TnFuzzy *
-tn_fuzzy_plan_index (const TnFuzzyPlan *plan, const TnCompared *compared, const TnGroups *groups, TnScore least,
-                     TnJob *job)
+tn_fuzzy_plan_index (const TnFuzzyPlan *plan, const TnCompared *compared, const TnGroups *groups,
+                     TnScore least, TnJob *job)
 {
   const TnSettings *settings = plan->settings;
   const TnChunk *left = job->inputs[TN_LEFT].whole;
@@ -116,9 +118,10 @@ tn_fuzzy_describe_fan (const TnCompared *compared, const TnJob *job, TnFuzzyFan 
   const TnInput *left = &job->inputs[TN_LEFT];
   g_autofree char *key = tn_describe_key_of_row (&rule, left->schema, left->whole, fan.first_row);
 
-  return g_strdup_printf ("%s, in %s %s", key,
-                          tn_counted (fan.left_rows, "left row that matches", "left rows that each match").text,
-                          tn_counted (fan.right_rows, "right row", "right rows").text);
+  return g_strdup_printf (
+    "%s, in %s %s", key,
+    tn_counted (fan.left_rows, "left row that matches", "left rows that each match").text,
+    tn_counted (fan.right_rows, "right row", "right rows").text);
 }
 
 gboolean
@@ -135,11 +138,12 @@ tn_fuzzy_plan_pair (TnFuzzy *fuzzy, const TnCompared *compared, TnFuzzyKeep keep
     return TRUE;
 
   g_autofree char *worst = tn_fuzzy_describe_fan (compared, job, pairs->widest);
-  tn_message_add_fix (tn_log_error (&job->log, "keep",
-                                    "The result would have at least %s, which is more than %s. The worst key is %s. "
-                                    "Raise `threshold`, add `byColumns`, or keep only the best match.",
-                                    tn_counted (pairs->n_pairs, "row", "rows").text,
-                                    pairs->n_pairs > TN_MAX_ROWS ? "a table can have" : "the memory has room for", worst),
-                      "Keep the Best Match", "{\"keep\": \"best\"}");
+  tn_message_add_fix (
+    tn_log_error (&job->log, "keep",
+                  "The result would have at least %s, which is more than %s. The worst key is %s. "
+                  "Raise `threshold`, add `byColumns`, or keep only the best match.",
+                  tn_counted (pairs->n_pairs, "row", "rows").text,
+                  pairs->n_pairs > TN_MAX_ROWS ? "a table can have" : "the memory has room for", worst),
+    "Keep the Best Match", "{\"keep\": \"best\"}");
   return FALSE;
 }

@@ -158,7 +158,8 @@ list_items (TnFuzzyReview *review, const TnFuzzyPlan *plan, const TnCompared *co
   Marking marking = { review, plan };
 
   if (review->keep == TN_KEEP_ALL &&
-      !tn_fuzzy_plan_pair (review->fuzzy, compared, TN_KEEP_ALL, review->threshold, sizeof (TnReviewItem), job, &all))
+      !tn_fuzzy_plan_pair (review->fuzzy, compared, TN_KEEP_ALL, review->threshold, sizeof (TnReviewItem),
+                           job, &all))
     return FALSE;
   review->items = tn_new (TnReviewItem, n_rows + all.n_pairs);
   if (namesakes == NULL || review->items == NULL)
@@ -189,14 +190,16 @@ fill_review (TnFuzzyReview *review, const TnSettings *settings, TnCompared *comp
   const TnKeyRule rule = tn_compared_equal_rule (compared, TN_RIGHT);
   g_autoptr (TnGroups) groups = tn_groups_new (&rule, review->tables[TN_RIGHT].rows, job->workers);
   review->fuzzy = groups != NULL ? tn_fuzzy_plan_index (&plan, compared, groups, least, job) : NULL;
-  if (review->fuzzy == NULL || !tn_fuzzy_plan_pair (review->fuzzy, compared, keep, least, 0, job, &review->chosen))
+  if (review->fuzzy == NULL ||
+      !tn_fuzzy_plan_pair (review->fuzzy, compared, keep, least, 0, job, &review->chosen))
     return FALSE;
   fill_histogram (review);
   return list_items (review, &plan, compared, job);
 }
 
 TnFuzzyReview *
-tn_fuzzy_review_new (TnTable *left, TnTable *right, const TnSettings *settings, TnWorkers *workers, TnLog *log)
+tn_fuzzy_review_new (TnTable *left, TnTable *right, const TnSettings *settings, TnWorkers *workers,
+                     TnLog *log)
 {
   g_autoptr (TnFuzzyReview) review = g_new0 (TnFuzzyReview, 1);
   g_autofree guint8 *relied = g_new0 (guint8, MAX (left->schema->n_columns, right->schema->n_columns) + 1);
@@ -304,15 +307,18 @@ tn_fuzzy_review_candidates (TnFuzzyReview *review, guint32 left_row, TnFuzzyPart
 }
 
 char *
-tn_fuzzy_review_decide (const TnFuzzyReview *review, const char *settings, guint32 left_row, guint32 right_row,
-                        TnVerdict verdict)
+tn_fuzzy_review_decide (const TnFuzzyReview *review, const char *settings, guint32 left_row,
+                        guint32 right_row, TnVerdict verdict)
 {
   g_return_val_if_fail (right_row != TN_NO_ROW || verdict == TN_VERDICT_REJECTED, NULL);
-  return tn_decisions_patch (review->tables, review->keep, settings, (guint32[]){ left_row, right_row }, &verdict);
+  return tn_decisions_patch (review->tables, review->keep, settings, (guint32[]){ left_row, right_row },
+                             &verdict);
 }
 
 char *
-tn_fuzzy_review_forget (const TnFuzzyReview *review, const char *settings, guint32 left_row, guint32 right_row)
+tn_fuzzy_review_forget (const TnFuzzyReview *review, const char *settings, guint32 left_row,
+                        guint32 right_row)
 {
-  return tn_decisions_patch (review->tables, review->keep, settings, (guint32[]){ left_row, right_row }, NULL);
+  return tn_decisions_patch (review->tables, review->keep, settings, (guint32[]){ left_row, right_row },
+                             NULL);
 }

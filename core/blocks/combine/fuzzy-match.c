@@ -13,8 +13,8 @@ struct TnState {
 };
 
 static const TnPort ports[] = {
-  { "left", N_("Left"), .flow = TN_FLOW_BOTH },
-  { "right", N_("Right"), .flow = TN_FLOW_WHOLE },
+  { "left", N_ ("Left"), .flow = TN_FLOW_BOTH },
+  { "right", N_ ("Right"), .flow = TN_FLOW_WHOLE },
   { 0 },
 };
 
@@ -80,7 +80,8 @@ prepare (TnJob *job, TnState *state)
 
   if (!tn_matching_prepare (&state->matching, job))
     return FALSE;
-  g_autoptr (TnFuzzy) fuzzy = tn_fuzzy_plan_index (&state->plan, compared, state->matching.groups, threshold, job);
+  g_autoptr (TnFuzzy) fuzzy =
+    tn_fuzzy_plan_index (&state->plan, compared, state->matching.groups, threshold, job);
   if (fuzzy == NULL || !tn_fuzzy_plan_pair (fuzzy, compared, settings->keep, threshold,
                                             is_kept ? BYTES_PER_KEPT_PAIR : 0, job, &state->pairs))
     return FALSE;
@@ -111,7 +112,9 @@ own_columns (const Batch *batch, gboolean with_status)
     const TnFuzzyPartner *partner = batch->partners[i];
     if (with_status)
       tn_cells_builder_add (&builder, tn_text (partner != NULL ? statuses[partner->status] : ""));
-    tn_cells_builder_add (&builder, (TnText){ score, partner != NULL ? tn_spell_exact (tn_score_round (partner->score), type, score) : 0 });
+    tn_cells_builder_add (
+      &builder,
+      (TnText){ score, partner != NULL ? tn_spell_exact (tn_score_round (partner->score), type, score) : 0 });
   }
   g_autoptr (TnCells) cells = tn_cells_builder_finish (&builder);
   return cells != NULL ? tn_chunk_new_from_cells (cells) : NULL;
@@ -195,9 +198,9 @@ find_pairs (const TnJob *job, const TnState *state, gboolean (*test) (TnFuzzyPar
     for (guint32 i = 0; i < state->pairs.spans[row].count; i++) {
       const TnFuzzyPartner partner = state->pairs.partners[state->pairs.spans[row].first + i];
       if (test (partner) && count++ < TN_EXAMPLES)
-        g_string_append_printf (text, "%s%s with %s", count > 1 ? "; " : "",
-                                tn_quoted (tn_chunk_cell (left, key->left, row)).text,
-                                tn_quoted (tn_chunk_cell (job->inputs[TN_RIGHT].whole, key->right, partner.row)).text);
+        g_string_append_printf (
+          text, "%s%s with %s", count > 1 ? "; " : "", tn_quoted (tn_chunk_cell (left, key->left, row)).text,
+          tn_quoted (tn_chunk_cell (job->inputs[TN_RIGHT].whole, key->right, partner.row)).text);
     }
   *list = g_string_free (g_string_append (text, count > TN_EXAMPLES ? "; …" : ""), FALSE);
   return count;
@@ -217,10 +220,13 @@ report_choices (TnJob *job, const TnState *state)
       tn_message_add_fix (note, "Mark Tied Pairs", "{\"statusColumn\": \"status\"}");
   }
   if (state->pairs.widest_repeat.left_rows > 0) {
-    g_autofree char *worst = tn_fuzzy_describe_fan (&state->matching.compared, job, state->pairs.widest_repeat);
-    tn_message_add_fix (tn_log_warn (&job->log, "keep",
-                                     "Keys repeat on both sides, so rows multiply and totals will grow. The worst is %s.", worst),
-                        "Keep the Best Match", "{\"keep\": \"best\"}");
+    g_autofree char *worst =
+      tn_fuzzy_describe_fan (&state->matching.compared, job, state->pairs.widest_repeat);
+    tn_message_add_fix (
+      tn_log_warn (&job->log, "keep",
+                   "Keys repeat on both sides, so rows multiply and totals will grow. The worst is %s.",
+                   worst),
+      "Keep the Best Match", "{\"keep\": \"best\"}");
   }
 }
 
@@ -234,10 +240,11 @@ check_reviewed (TnJob *job, const TnState *state)
   if (!all && !(expect & TN_EXPECT_INEXACT_REVIEWED))
     return TRUE;
   const guint64 count = find_pairs (job, state, all ? is_unreviewed : is_inexact_and_unreviewed, &list);
-  return count == 0 ||
-         tn_log_fail (&job->log, "expect",
-                      "The expectation %s does not hold: %s not been reviewed (%s). Accept or reject each in `decisions`.",
-                      all ? "allReviewed" : "inexactReviewed", tn_counted (count, "pair has", "pairs have").text, list);
+  return count == 0 || tn_log_fail (&job->log, "expect",
+                                    "The expectation %s does not hold: %s not been reviewed (%s). Accept or "
+                                    "reject each in `decisions`.",
+                                    all ? "allReviewed" : "inexactReviewed",
+                                    tn_counted (count, "pair has", "pairs have").text, list);
 }
 
 static gboolean
@@ -255,7 +262,6 @@ clear (TnState *state)
   tn_matching_clear (&state->matching);
 }
 
-/* clang-format off */
 const TnBlock tn_block_fuzzy_match = {
   .name = "fuzzyMatch",
   .title = N_("Fuzzy Match"),
@@ -287,4 +293,3 @@ const TnBlock tn_block_fuzzy_match = {
   .conclude = conclude,
   .clear = clear,
 };
-/* clang-format on */
