@@ -13,8 +13,16 @@ ui_dependencies = [
 foreach folder : ['model', 'inspector', 'preview', 'canvas', 'window']
   subdir(folder)
 endforeach
+ui_sources += gnome.compile_resources('tenon-resources', '../resources/tenon.gresource.xml',
+  source_dir: ['../resources', '../data/desktop'],
+)
 
 libtenon_ui = static_library('tenon-ui', ui_sources,
+  c_args: [
+    '-DTN_EXAMPLES_DIR="@0@"'.format(get_option('prefix') / get_option('datadir') / 'tenon/examples'),
+    '-DTN_SOURCE_EXAMPLES_DIR="@0@"'.format(meson.project_source_root() / 'data/examples'),
+    '-DTN_BUILD_DIR="@0@"'.format(meson.project_build_root()),
+  ],
   include_directories: ui_include,
   dependencies: ui_dependencies,
 )

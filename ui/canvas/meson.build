@@ -1,0 +1,17 @@
+ui_sources += files(
+  'callout.c',
+  'canvas.c',
+  'card.c',
+  'commands.c',
+  'connector.c',
+  'drag.c',
+  'finder.c',
+  'hit.c',
+  'paint.c',
+  'pointer.c',
+  'popovers.c',
+  'selection.c',
+  'transfer.c',
+  'view.c',
+  'widgets.c',
+)

@@ -14,10 +14,20 @@ tn_advance (TnPipeline **pipeline, TnPipeline *edited)
 }
 
 TnPlug
-tn_wire_source (const TnPipeline *pipeline, const TnWire *wire)
+tn_wire_plug (const TnPipeline *pipeline, const TnWire *wire)
 {
   const TnNode *source = tn_pipeline_node (pipeline, wire->node);
   return (TnPlug){ source->id, TN_SIDE_OUTPUT, tn_ports_find (source->block->outputs, wire->port) };
+}
+
+const TnNode *
+tn_last_table_node (const TnPipeline *pipeline)
+{
+  g_autofree guint *order = tn_pipeline_order (pipeline);
+  for (guint i = pipeline->n_nodes; i > 0; i--)
+    if (tn_ports_count (pipeline->nodes[order[i - 1]]->block->outputs) > 0)
+      return pipeline->nodes[order[i - 1]];
+  return NULL;
 }
 
 int
@@ -36,7 +46,7 @@ tn_node_free_input (const TnNode *node)
 static gboolean
 comes_from (const TnPipeline *pipeline, const TnWire *wire, TnPlug output)
 {
-  return g_str_equal (wire->node, output.node) && tn_wire_source (pipeline, wire).port == output.port;
+  return g_str_equal (wire->node, output.node) && tn_wire_plug (pipeline, wire).port == output.port;
 }
 
 gboolean
@@ -227,7 +237,7 @@ tn_block_fits_in_wire (const TnBlock *block)
 TnPipeline *
 tn_splice (const TnPipeline *pipeline, const char *id, TnWireRef wire)
 {
-  const TnPlug source = tn_wire_source (pipeline, &tn_pipeline_node (pipeline, wire.node)->wires[wire.index]);
+  const TnPlug source = tn_wire_plug (pipeline, &tn_pipeline_node (pipeline, wire.node)->wires[wire.index]);
   const char *result = tn_pipeline_node (pipeline, id)->block->outputs[0].name;
   g_autoptr (TnPipeline) edited = tn_wire_up (pipeline, source, (TnPlug){ id, TN_SIDE_INPUT, 0 });
   if (edited == NULL || !tn_advance (&edited, tn_pipeline_rewire (edited, wire.node, wire.index, id, result)))

@@ -20,7 +20,9 @@ typedef struct {
 /* Replaces `*pipeline` with an edit of it, unless that was refused. */
 gboolean tn_advance (TnPipeline **pipeline, TnPipeline *edited);
 
-TnPlug tn_wire_source (const TnPipeline *pipeline, const TnWire *wire);
+TnPlug tn_wire_plug (const TnPipeline *pipeline, const TnWire *wire);
+/* The last node that makes a table, which is the one most worth a look; or NULL. */
+const TnNode *tn_last_table_node (const TnPipeline *pipeline);
 /* The first input that can take another wire, or -1. */
 int tn_node_free_input (const TnNode *node);
 gboolean tn_output_is_wired (const TnPipeline *pipeline, TnPlug output);

@@ -3,10 +3,10 @@
 #include "model/evaluator.h"
 #include "model/geometry.h"
 #include "model/history.h"
-#include "model/paths.h"
 #include "model/suggester.h"
 #include "model/watcher.h"
 #include "pipeline/file.h"
+#include "pipeline/paths.h"
 
 struct _TnDocument {
   GObject parent_instance;
@@ -108,11 +108,20 @@ tn_document_reset (TnDocument *self, TnPipeline *pipeline, GFile *file)
   become_saved (self, tn_arrange (pipeline, TN_LAYOUT_UNPLACED), file, NULL);
 }
 
+void
+tn_document_reload (TnDocument *self, TnPipeline *pipeline)
+{
+  tn_history_record (&self->history, &(TnMoment){ self->pipeline, self->selection, _("Reload") }, NULL);
+  tn_suggester_cancel (self->suggester);
+  become_saved (self, tn_arrange (pipeline, TN_LAYOUT_UNPLACED), self->file, self->selection);
+}
+
 /* A snapshot from before the pipeline was saved elsewhere still has the old folder. */
 static TnPipeline *
 moved_beside (TnPipeline *pipeline, GFile *file)
 {
-  g_autofree char *folder = file != NULL ? g_path_get_dirname (g_file_peek_path (file)) : NULL;
+  g_autofree char *parent = file != NULL ? g_path_get_dirname (g_file_peek_path (file)) : NULL;
+  g_autofree char *folder = parent != NULL ? tn_folder_real (parent) : NULL;
   if (folder == NULL || g_str_equal (folder, pipeline->folder))
     return tn_pipeline_ref (pipeline);
   return tn_pipeline_move_to (pipeline, folder);
@@ -306,10 +315,17 @@ tn_document_is_busy (TnDocument *self)
   return self->busy;
 }
 
+gboolean
+tn_document_awaits_keys (TnDocument *self)
+{
+  return self->busy && tn_suggester_expects_any (self->suggester);
+}
+
 char *
 tn_document_spell_path (TnDocument *self, GFile *file)
 {
-  return tn_spell_path (self->pipeline->folder, file);
+  const char *path = g_file_peek_path (file);
+  return path != NULL ? tn_pipeline_path_setting (self->pipeline, path) : g_file_get_uri (file);
 }
 
 void

@@ -19,6 +19,8 @@ G_DECLARE_FINAL_TYPE (TnDocument, tn_document, TN, DOCUMENT, GObject)
 TnDocument *tn_document_new (void);
 /* Starts afresh from this snapshot, with no history. `file` may be NULL. */
 void tn_document_reset (TnDocument *self, TnPipeline *pipeline, GFile *file);
+/* Becomes what its file now holds, as a step that can be undone. */
+void tn_document_reload (TnDocument *self, TnPipeline *pipeline);
 
 /* Never NULL. It and its nodes last until the next edit; take a reference to keep them. */
 TnPipeline *tn_document_get_pipeline (TnDocument *self);
@@ -62,8 +64,10 @@ TnTable *tn_document_get_input (TnDocument *self, const char *id, const char *in
 TnTable *tn_document_get_wire_table (TnDocument *self, const TnWire *wire);
 /* Whether any node is working or waits for its suggested settings. */
 gboolean tn_document_is_busy (TnDocument *self);
+/* Whether suggested settings may still arrive before it stops being busy. */
+gboolean tn_document_awaits_keys (TnDocument *self);
 
-/* tn_spell_path, from the pipeline's folder. */
+/* How a setting should spell a chosen file: see tn_pipeline_path_setting. */
 char *tn_document_spell_path (TnDocument *self, GFile *file);
 void tn_document_want_setting (TnDocument *self, const char *id, const char *setting);
 void tn_document_announce (TnDocument *self, const char *text);

@@ -4,8 +4,11 @@
 #include "model/paths.h"
 #include "model/roles.h"
 #include "pipeline/clipboard.h"
+#include "pipeline/paths.h"
 #include "pipeline/resolve.h"
 #include "settings/declared.h"
+
+#include <glib/gstdio.h>
 
 /* A folder with more files than this arrives as one stack, if they are alike. */
 enum { MOST_FILES_APART = 12 };
@@ -20,8 +23,7 @@ static char *
 reader_settings (const TnPipeline *pipeline, const char *path, gboolean stacked)
 {
   const TnBlock *reader = tn_block_for (TN_SETTING_INPUT_PATH);
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autofree char *spelled = tn_spell_path (pipeline->folder, file);
+  g_autofree char *spelled = tn_pipeline_path_setting (pipeline, path);
   g_autofree char *text = tn_block_settings_with (reader, TN_SETTING_INPUT_PATH, spelled);
   g_autoptr (json_object) settings = tn_json_object (text);
   const TnSetting *source = tn_settings_find (reader->settings, "sourceColumn");
@@ -74,8 +76,24 @@ select_new (TnDocument *document, GPtrArray *ids)
   tn_document_select (document, (const char *const *) ids->pdata);
 }
 
-void
-tn_import_files (TnDocument *document, const char *const *paths, TnPosition position)
+/* Two files that come together have no order of their own. The larger is usually the one to add columns to,
+ * so it goes on top, where it becomes the left table; files with like names keep to the order of those. */
+static gboolean
+is_upside_down (const char *const *paths)
+{
+  if (g_strv_length ((char **) paths) != 2)
+    return FALSE;
+  guint n_matches;
+  g_autofree char *pattern = tn_common_pattern (paths, &n_matches);
+  if (pattern != NULL && strrchr (pattern, '/')[1] != '*')
+    return strcmp (paths[0], paths[1]) > 0;
+  GStatBuf first;
+  GStatBuf second;
+  return g_stat (paths[0], &first) == 0 && g_stat (paths[1], &second) == 0 && second.st_size > first.st_size;
+}
+
+static void
+import_in_order (TnDocument *document, const char *const *paths, TnPosition position)
 {
   g_autoptr (TnPipeline) edited = tn_pipeline_ref (tn_document_get_pipeline (document));
   /* A new pipeline lives beside its first file, so that its results land there. */
@@ -96,6 +114,12 @@ tn_import_files (TnDocument *document, const char *const *paths, TnPosition posi
   }
   tn_document_edit (document, g_steal_pointer (&edited), _("Add Files"), NULL);
   select_new (document, ids);
+}
+
+void
+tn_import_files (TnDocument *document, const char *const *paths, TnPosition position)
+{
+  import_in_order (document, is_upside_down (paths) ? TN_NAMES (paths[1], paths[0]) : paths, position);
 }
 
 static void

@@ -10,31 +10,6 @@ tn_spell_literally (const char *text)
   return g_string_free (spelled, FALSE);
 }
 
-static char *
-near_path (const char *folder_path, GFile *file)
-{
-  g_autoptr (GFile) folder = g_file_new_for_path (folder_path);
-  g_autofree char *inside = g_file_get_relative_path (folder, file);
-  if (inside != NULL)
-    return g_strdup (g_str_equal (inside, "-") ? "./-" : inside);
-
-  /* From behind a symbolic link, ".." leads somewhere else. */
-  g_autoptr (GFile) parent = g_file_get_parent (folder);
-  if (parent == NULL || !g_file_has_parent (parent, NULL) ||
-      g_file_test (folder_path, G_FILE_TEST_IS_SYMLINK))
-    return g_file_get_path (file);
-  g_autofree char *beside = g_file_get_relative_path (parent, file);
-  return beside != NULL ? g_build_filename ("..", beside, NULL) : g_file_get_path (file);
-}
-
-char *
-tn_spell_path (const char *folder, GFile *file)
-{
-  g_autofree char *path = near_path (folder, file);
-  g_autofree char *text = path != NULL ? g_utf8_make_valid (path, -1) : g_file_get_uri (file);
-  return tn_spell_literally (text);
-}
-
 static int
 compare_paths (gconstpointer a, gconstpointer b)
 {

@@ -5,8 +5,6 @@
 
 /* Text for a setting, in which nothing stands for a parameter. */
 char *tn_spell_literally (const char *text);
-/* A path for a setting: relative to `folder` where the file is in it or beside it. */
-char *tn_spell_path (const char *folder, GFile *file);
 
 /* The paths of the files in that folder whose names fit the pattern, sorted; hidden ones are left out. */
 GPtrArray *tn_list_files (const char *folder, const char *pattern);

@@ -57,9 +57,8 @@ tn_recent_add (GFile *file)
   tn_state_store ("recent.ini", state);
 }
 
-/* Names one version of one file, however its path is spelled; NULL if there is no such file. */
-static char *
-file_version (const char *path)
+char *
+tn_file_version (const char *path)
 {
   GStatBuf status;
   if (g_stat (path, &status) != 0)
@@ -71,7 +70,7 @@ file_version (const char *path)
 void
 tn_written_record (const char *path, const char *owner)
 {
-  g_autofree char *version = file_version (path);
+  g_autofree char *version = tn_file_version (path);
   if (version == NULL)
     return;
   g_autoptr (GKeyFile) state = tn_state_load ("written.ini");
@@ -86,7 +85,7 @@ tn_written_record (const char *path, const char *owner)
 gboolean
 tn_written_by (const char *path, const char *owner)
 {
-  g_autofree char *version = file_version (path);
+  g_autofree char *version = tn_file_version (path);
   g_autoptr (GKeyFile) state = tn_state_load ("written.ini");
   g_autofree char *writer = version != NULL ? g_key_file_get_string (state, "written", version, NULL) : NULL;
   return g_strcmp0 (writer, owner) == 0;

@@ -208,6 +208,12 @@ tn_suggester_is_pending (TnSuggester *suggester, const char *id)
 }
 
 gboolean
+tn_suggester_expects_any (TnSuggester *suggester)
+{
+  return g_hash_table_size (suggester->pending) > 0;
+}
+
+gboolean
 tn_suggester_is_busy (TnSuggester *suggester)
 {
   GHashTableIter iter;

@@ -16,6 +16,7 @@ void tn_suggester_cancel (TnSuggester *suggester);
 /* Starts on the nodes whose inputs are ready. */
 void tn_suggester_poll (TnSuggester *suggester);
 gboolean tn_suggester_is_pending (TnSuggester *suggester, const char *id);
+gboolean tn_suggester_expects_any (TnSuggester *suggester);
 gboolean tn_suggester_is_busy (TnSuggester *suggester);
 
 /* For the suggester alone, from document.c: ends the wait for a node, with `settings` (or NULL for none)

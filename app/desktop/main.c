@@ -1,0 +1,17 @@
+#include "window/application.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+int
+main (int argc, char **argv)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, TN_LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_application_name (_("Tenon"));
+
+  g_autoptr (TnApplication) application = tn_application_new ();
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}

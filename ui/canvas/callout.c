@@ -1,0 +1,74 @@
+#include "canvas/callout.h"
+
+#include "canvas/widgets.h"
+
+enum { UNFOLDED_LINES = 4 };
+
+struct _TnCallout {
+  GtkBox parent_instance;
+  TnDocument *document;
+  TnMessage *message;
+  gboolean unfolded;
+};
+
+G_DEFINE_FINAL_TYPE (TnCallout, tn_callout, GTK_TYPE_BOX)
+
+static void
+apply_fix (GtkWidget *widget, G_GNUC_UNUSED const char *action, GVariant *index)
+{
+  g_autoptr (TnCallout) self = g_object_ref (TN_CALLOUT (widget));
+  tn_document_apply_fix (self->document, self->message->fixes->pdata[g_variant_get_uint32 (index)]);
+}
+
+static void
+tn_callout_finalize (GObject *object)
+{
+  tn_message_free (TN_CALLOUT (object)->message);
+  G_OBJECT_CLASS (tn_callout_parent_class)->finalize (object);
+}
+
+static void
+tn_callout_class_init (TnCalloutClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = tn_callout_finalize;
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (class), "callout");
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (class), "callout.fix", "u", apply_fix);
+}
+
+static void
+tn_callout_init (G_GNUC_UNUSED TnCallout *self)
+{
+}
+
+GtkWidget *
+tn_callout_new (TnDocument *document, const TnMessage *message, gboolean unfolded)
+{
+  TnCallout *self = g_object_new (TN_TYPE_CALLOUT, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 5,
+                                  "tooltip-text", message->text, NULL);
+  self->document = document;
+  self->message = tn_message_copy (message);
+  self->unfolded = unfolded;
+  gtk_box_append (GTK_BOX (self), unfolded ? tn_paragraph_new (message->text, NULL, UNFOLDED_LINES)
+                                           : tn_line_new (message->text, NULL));
+  for (guint i = 0; unfolded && message->fixes != NULL && i < message->fixes->len; i++) {
+    const TnFix *fix = message->fixes->pdata[i];
+    GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", tn_line_new (fix->label, NULL), "halign",
+                                      GTK_ALIGN_START, "focus-on-click", FALSE, "action-name", "callout.fix",
+                                      "action-target", g_variant_new_uint32 (i), NULL);
+    tn_set_accessible_name (button, fix->label);
+    gtk_box_append (GTK_BOX (self), button);
+  }
+  return GTK_WIDGET (self);
+}
+
+gboolean
+tn_callout_shows (TnCallout *self, const TnMessage *message, gboolean unfolded)
+{
+  return self->unfolded == unfolded && g_str_equal (self->message->text, message->text);
+}
+
+const char *
+tn_callout_get_setting (TnCallout *self)
+{
+  return self->message->setting;
+}

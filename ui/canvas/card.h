@@ -1,0 +1,28 @@
+/* One node on the canvas: its icon, title, summary, ports, row counts, state and gravest message. */
+#pragma once
+
+#include "model/building.h"
+
+#include <gtk/gtk.h>
+
+#define TN_TYPE_CARD (tn_card_get_type ())
+G_DECLARE_FINAL_TYPE (TnCard, tn_card, TN, CARD, GtkWidget)
+
+typedef enum {
+  TN_CARD_WORKING,
+  TN_CARD_INCOMPLETE,
+  TN_CARD_WAITING,
+  TN_CARD_ERROR,
+  TN_CARD_WARNING,
+  TN_CARD_DONE
+} TnCardState;
+
+TnCard *tn_card_new (TnDocument *document, const TnNode *node);
+const char *tn_card_get_id (TnCard *self);
+const TnBlock *tn_card_get_block (TnCard *self);
+/* Catches up with the document. */
+void tn_card_update (TnCard *self);
+/* The dot of that port. */
+GtkWidget *tn_card_get_port (TnCard *self, TnSide side, guint port);
+
+TnCardState tn_card_state (TnDocument *document, const char *id);

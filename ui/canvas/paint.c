@@ -1,0 +1,248 @@
+/* What is drawn rather than made of widgets: the grid, the wires, distant nodes and the gesture in hand. */
+#include "canvas/private.h"
+#include "model/naming.h"
+
+#include <math.h>
+
+enum { GRID = 24, LEAST_GRID_PIXELS = 16 };
+
+static GdkRGBA
+theme_color (TnCanvas *self, const char *name, float alpha)
+{
+  GdkRGBA color = { 0.5F, 0.5F, 0.5F, 1 };
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+  gtk_style_context_lookup_color (gtk_widget_get_style_context (GTK_WIDGET (self)), name, &color);
+  G_GNUC_END_IGNORE_DEPRECATIONS
+  color.alpha *= alpha;
+  return color;
+}
+
+static void
+use_color (TnCanvas *self, cairo_t *cr, const char *name, float alpha)
+{
+  const GdkRGBA color = theme_color (self, name, alpha);
+  gdk_cairo_set_source_rgba (cr, &color);
+}
+
+static graphene_rect_t
+in_pixels (TnCanvas *self, graphene_rect_t bounds)
+{
+  const graphene_point_t corner = tn_canvas_pixels (self, bounds.origin);
+  return GRAPHENE_RECT_INIT (round (corner.x), round (corner.y),
+                             MAX (1, round (bounds.size.width * self->view.zoom)),
+                             MAX (1, round (bounds.size.height * self->view.zoom)));
+}
+
+void
+tn_canvas_paint_ground (TnCanvas *self, GtkSnapshot *snapshot)
+{
+  double step = GRID * self->view.zoom;
+  while (step < LEAST_GRID_PIXELS)
+    step *= 2;
+  const GdkRGBA color = theme_color (self, "window_fg_color", 0.13F);
+  for (int row = 0; row <= self->height / step + 1; row++)
+    for (int column = 0; column <= self->width / step + 1; column++)
+      gtk_snapshot_append_color (snapshot, &color,
+                                 &GRAPHENE_RECT_INIT (round (fmod (self->view.x, step) + column * step) - 1,
+                                                      round (fmod (self->view.y, step) + row * step) - 1, 2,
+                                                      2));
+}
+
+/* Draws in the pipeline's coordinates, within `bounds`. */
+static cairo_t *
+begin_drawing (TnCanvas *self, GtkSnapshot *snapshot, graphene_rect_t bounds)
+{
+  graphene_rect_t area = in_pixels (self, bounds);
+  graphene_rect_inset (&area, -16, -16);
+  graphene_rect_intersection (&area, &GRAPHENE_RECT_INIT (0, 0, self->width, self->height), &area);
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &area);
+  cairo_translate (cr, self->view.x, self->view.y);
+  cairo_scale (cr, self->view.zoom, self->view.zoom);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  return cr;
+}
+
+static void
+stroke_curve (TnCanvas *self, cairo_t *cr, const TnCurve *curve, double width)
+{
+  const graphene_point_t *points = curve->points;
+  cairo_move_to (cr, points[0].x, points[0].y);
+  cairo_curve_to (cr, points[1].x, points[1].y, points[2].x, points[2].y, points[3].x, points[3].y);
+  cairo_set_line_width (cr, MAX (width, width / 2 / self->view.zoom));
+  cairo_stroke (cr);
+}
+
+/* A disc with a cross, the same size at any zoom. */
+static void
+draw_cross (TnCanvas *self, cairo_t *cr, graphene_point_t at, const char *color)
+{
+  cairo_save (cr);
+  cairo_translate (cr, at.x, at.y);
+  cairo_scale (cr, 1 / self->view.zoom, 1 / self->view.zoom);
+  use_color (self, cr, color, 1);
+  cairo_arc (cr, 0, 0, 9, 0, 2 * G_PI);
+  cairo_fill (cr);
+  cairo_set_source_rgb (cr, 1, 1, 1);
+  cairo_set_line_width (cr, 1.8);
+  for (int slope = -3; slope <= 3; slope += 6) {
+    cairo_move_to (cr, -3, -slope);
+    cairo_line_to (cr, 3, slope);
+  }
+  cairo_stroke (cr);
+  cairo_restore (cr);
+}
+
+static gboolean
+carries_shown_table (TnCanvas *self, const TnNode *shown, const TnNode *node, const TnWire *wire)
+{
+  if (shown == NULL || tn_ports_count (shown->block->outputs) == 0)
+    return shown != NULL && g_str_equal (shown->id, node->id);
+  return g_str_equal (wire->node, shown->id) &&
+         g_str_equal (wire->port, shown->block->outputs[tn_document_get_shown_port (self->document)].name);
+}
+
+static void
+paint_outlines (TnCanvas *self, GtkSnapshot *snapshot)
+{
+  GdkRGBA colors[TN_N_CATEGORIES];
+  for (TnCategory category = 0; category < TN_N_CATEGORIES; category++)
+    colors[category] = theme_color (self, tn_category_style (category), 1);
+  const GdkRGBA failed = theme_color (self, "error_bg_color", 1);
+  const GdkRGBA selected = theme_color (self, "window_fg_color", 1);
+  const graphene_rect_t visible = tn_canvas_visible (self);
+  for (guint i = 0; i < self->pipeline->n_nodes; i++) {
+    const TnNode *node = self->pipeline->nodes[i];
+    const graphene_rect_t bounds = tn_node_bounds (node);
+    if (!graphene_rect_intersection (&bounds, &visible, NULL))
+      continue;
+    const graphene_rect_t shape = in_pixels (self, bounds);
+    graphene_rect_t ring;
+    graphene_rect_inset_r (&shape, -2, -2, &ring);
+    if (tn_document_is_selected (self->document, node->id))
+      gtk_snapshot_append_color (snapshot, &selected, &ring);
+    const gboolean has_failed = tn_card_state (self->document, node->id) == TN_CARD_ERROR;
+    gtk_snapshot_append_color (snapshot, has_failed ? &failed : &colors[node->block->category], &shape);
+  }
+}
+
+void
+tn_canvas_paint_wires (TnCanvas *self, GtkSnapshot *snapshot)
+{
+  const graphene_rect_t visible = tn_canvas_visible (self);
+  const TnNode *shown = tn_document_get_shown_node (self->document);
+  const GdkRGBA plain = theme_color (self, "wire_color", 1);
+  const GdkRGBA accent = theme_color (self, "accent_bg_color", 1);
+  cairo_t *cr = NULL;
+  for (guint i = 0; i < self->pipeline->n_nodes; i++) {
+    const TnNode *node = self->pipeline->nodes[i];
+    for (guint wire = 0; wire < node->n_wires; wire++) {
+      const TnCurve curve = tn_wire_curve (self->pipeline, node, wire);
+      const graphene_rect_t bounds = tn_curve_bounds (&curve);
+      if (!graphene_rect_intersection (&bounds, &visible, NULL) ||
+          (self->drag.moved && tn_hit_is_wire (self->drag.lifted, node, wire)))
+        continue;
+      if (cr == NULL)
+        cr = begin_drawing (self, snapshot, visible);
+      const gboolean bold = tn_hit_is_wire (self->wire, node, wire) ||
+                            tn_hit_is_wire (self->hovered, node, wire) ||
+                            tn_hit_is_wire (self->drag.target, node, wire);
+      gdk_cairo_set_source_rgba (
+        cr, bold || carries_shown_table (self, shown, node, &node->wires[wire]) ? &accent : &plain);
+      stroke_curve (self, cr, &curve, bold ? 4 : 2);
+    }
+  }
+  g_clear_pointer (&cr, cairo_destroy);
+  if (self->view.zoom < TN_OUTLINE_ZOOM)
+    paint_outlines (self, snapshot);
+}
+
+static graphene_point_t
+port_point (TnCanvas *self, TnHit port)
+{
+  return tn_node_port_point (tn_pipeline_node (self->pipeline, port.node), port.side, port.index);
+}
+
+static void
+paint_refusal (TnCanvas *self, GtkSnapshot *snapshot, graphene_point_t at)
+{
+  g_autoptr (PangoLayout) layout =
+    gtk_widget_create_pango_layout (GTK_WIDGET (self), _("That would make a loop"));
+  int width;
+  int height;
+  pango_layout_get_pixel_size (layout, &width, &height);
+  const graphene_point_t pixels = tn_canvas_pixels (self, at);
+  const GdkRGBA ground = theme_color (self, "error_bg_color", 1);
+  const GdkRGBA text = theme_color (self, "error_fg_color", 1);
+  GskRoundedRect pill;
+  gsk_rounded_rect_init_from_rect (&pill, &GRAPHENE_RECT_INIT (-10, -4, width + 20, height + 8), 8);
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (
+    snapshot, &GRAPHENE_POINT_INIT (MAX (14, round (pixels.x - width / 2.0)), round (pixels.y) + 22));
+  gtk_snapshot_push_rounded_clip (snapshot, &pill);
+  gtk_snapshot_append_color (snapshot, &ground, &pill.bounds);
+  gtk_snapshot_pop (snapshot);
+  gtk_snapshot_append_layout (snapshot, layout, &text);
+  gtk_snapshot_restore (snapshot);
+}
+
+static void
+paint_loose_wire (TnCanvas *self, GtkSnapshot *snapshot)
+{
+  const TnDrag *drag = &self->drag;
+  const gboolean snapped = drag->target.kind == TN_HIT_PORT;
+  const graphene_point_t fixed = port_point (self, drag->anchor);
+  const graphene_point_t loose = snapped ? port_point (self, drag->target) : drag->at;
+  const TnCurve curve =
+    drag->anchor.side == TN_SIDE_OUTPUT ? tn_curve_between (fixed, loose) : tn_curve_between (loose, fixed);
+  cairo_t *cr = begin_drawing (self, snapshot, tn_curve_bounds (&curve));
+  use_color (self, cr, drag->refused ? "error_bg_color" : "accent_bg_color", 1);
+  cairo_arc (cr, loose.x, loose.y, snapped ? 7 : 4, 0, 2 * G_PI);
+  cairo_fill (cr);
+  if (!snapped || drag->refused)
+    cairo_set_dash (cr, (double[]){ 5, 6 }, 2, 0);
+  stroke_curve (self, cr, &curve, 2.5);
+  cairo_set_dash (cr, NULL, 0, 0);
+  if (drag->refused)
+    draw_cross (self, cr, loose, "error_bg_color");
+  cairo_destroy (cr);
+  if (drag->refused)
+    paint_refusal (self, snapshot, loose);
+}
+
+static void
+paint_band (TnCanvas *self, GtkSnapshot *snapshot)
+{
+  graphene_rect_t band;
+  graphene_rect_init (&band, self->drag.start.x, self->drag.start.y, self->drag.at.x - self->drag.start.x,
+                      self->drag.at.y - self->drag.start.y);
+  band = in_pixels (self, band);
+  const GdkRGBA fill = theme_color (self, "accent_bg_color", 0.14F);
+  const GdkRGBA edge = theme_color (self, "accent_bg_color", 1);
+  GskRoundedRect outline;
+  gsk_rounded_rect_init_from_rect (&outline, &band, 2);
+  gtk_snapshot_append_color (snapshot, &fill, &band);
+  gtk_snapshot_append_border (snapshot, &outline, (float[]){ 1, 1, 1, 1 },
+                              (GdkRGBA[]){ edge, edge, edge, edge });
+}
+
+static void
+paint_cutter (TnCanvas *self, GtkSnapshot *snapshot, TnHit wire)
+{
+  const TnCurve curve =
+    tn_wire_curve (self->pipeline, tn_pipeline_node (self->pipeline, wire.node), wire.index);
+  const graphene_point_t middle = tn_curve_at (&curve, 0.5F);
+  cairo_t *cr = begin_drawing (self, snapshot, GRAPHENE_RECT_INIT (middle.x, middle.y, 1, 1));
+  draw_cross (self, cr, middle, wire.kind == TN_HIT_CUTTER ? "error_bg_color" : "accent_bg_color");
+  cairo_destroy (cr);
+}
+
+void
+tn_canvas_paint_gesture (TnCanvas *self, GtkSnapshot *snapshot)
+{
+  if (self->drag.moved && self->drag.kind == TN_DRAG_WIRE)
+    paint_loose_wire (self, snapshot);
+  else if (self->drag.moved && self->drag.kind == TN_DRAG_BAND)
+    paint_band (self, snapshot);
+  else if (self->hovered.kind == TN_HIT_WIRE || self->hovered.kind == TN_HIT_CUTTER)
+    paint_cutter (self, snapshot, self->hovered);
+}

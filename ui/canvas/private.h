@@ -1,0 +1,178 @@
+/* What the parts of the canvas share. Points are in the pipeline's coordinates unless they are `pixels`. */
+#pragma once
+
+#include "canvas/canvas.h"
+
+/* Below this zoom nodes are plain shapes, so that hundreds of them cost little. */
+#define TN_OUTLINE_ZOOM 0.4
+/* How near to a wire a block must be dropped to go into it. */
+#define TN_SPLICE_REACH 30
+
+typedef struct {
+  double x, y; /* where the origin is, in pixels */
+  double zoom;
+} TnView;
+
+typedef enum {
+  TN_HIT_NOTHING,
+  TN_HIT_NODE,
+  TN_HIT_PORT,
+  TN_HIT_WIRE,
+  TN_HIT_CUTTER, /* the button in the middle of a wire */
+  TN_HIT_NOTE,
+  TN_HIT_GROUP,
+} TnHitKind;
+
+/* Something on the canvas. The id is interned, so that it outlives the node. */
+typedef struct {
+  TnHitKind kind;
+  const char *node;
+  TnSide side;
+  guint index; /* of the port, of the wire among the node's, of the note or of the group */
+} TnHit;
+
+typedef enum { TN_DRAG_NONE, TN_DRAG_PAN, TN_DRAG_BAND, TN_DRAG_MOVE, TN_DRAG_WIRE } TnDragKind;
+
+typedef struct {
+  TnDragKind kind;
+  gboolean moved;
+  gboolean extends; /* Shift or Ctrl was held */
+  TnHit pressed;
+  graphene_point_t start, at;
+  graphene_point_t pixels;
+  TnHit anchor;     /* wire: the port at its fixed end */
+  TnHit lifted;     /* wire: the one that was picked up, if any */
+  TnHit target;     /* wire: the port that it has snapped to; move and drop: the wire to go into */
+  gboolean refused; /* wire: the target would close a cycle */
+  char **selection; /* band: what was selected before */
+  guint scroller;
+} TnDrag;
+
+typedef enum { TN_WISH_NONE, TN_WISH_REVEAL, TN_WISH_FIT } TnViewWish;
+
+struct _TnCanvas {
+  GtkWidget parent_instance;
+  TnDocument *document;
+  TnPipeline *pipeline; /* what is drawn: the document's or, during a drag, a draft */
+  GHashTable *cards;    /* id to TnCard, for nodes in or near the view */
+  GPtrArray *notes;     /* of GtkWidget */
+  GPtrArray *groups;
+  GSimpleActionGroup *actions;
+  GtkWidget *popover;
+  GtkWidget *return_focus; /* weak: what had the focus before the popover */
+
+  TnView view, glide_from, glide_to;
+  AdwAnimation *glide;
+  TnViewWish wish;
+  gboolean fitted; /* the user has not moved the view since it was fitted, so it follows the canvas's size */
+  int width, height;
+  double pinch_zoom;
+
+  TnDrag drag;
+  TnHit hovered;
+  TnHit wire; /* the selected one, if any */
+  graphene_point_t pointer;
+  gboolean has_pointer;
+  gboolean space_held;
+};
+
+static inline TnPlug
+tn_hit_plug (TnHit hit)
+{
+  return (TnPlug){ hit.node, hit.side, hit.index };
+}
+
+static inline TnWireRef
+tn_hit_wire (TnHit hit)
+{
+  return (TnWireRef){ hit.node, hit.index };
+}
+
+static inline gboolean
+tn_hit_equal (TnHit a, TnHit b)
+{
+  return a.kind == b.kind && a.node == b.node && a.side == b.side && a.index == b.index;
+}
+
+static inline gboolean
+tn_hit_is_wire (TnHit hit, const TnNode *node, guint index)
+{
+  return (hit.kind == TN_HIT_WIRE || hit.kind == TN_HIT_CUTTER) && hit.index == index &&
+         g_str_equal (hit.node, node->id);
+}
+
+/* canvas.c */
+/* Draws that pipeline, and takes it; NULL goes back to the document's. */
+void tn_canvas_draft (TnCanvas *self, TnPipeline *draft);
+graphene_rect_t tn_canvas_note_bounds (TnCanvas *self, guint index);
+
+/* selection.c */
+/* Indexes, rising. */
+GArray *tn_canvas_selected_notes (TnCanvas *self);
+/* Selects that alone and gives it the focus. */
+void tn_canvas_select (TnCanvas *self, TnHit hit);
+void tn_canvas_toggle (TnCanvas *self, TnHit hit);
+/* The note, group or node that the keyboard acts on. */
+TnHit tn_canvas_current (TnCanvas *self);
+graphene_rect_t tn_canvas_bounds_of (TnCanvas *self, TnHit hit);
+/* The document's pipeline with the selected nodes and notes moved. */
+TnPipeline *tn_canvas_shifted (TnCanvas *self, TnPosition by);
+/* To the nearest thing in that direction, or to the next node in the file. */
+void tn_canvas_step (TnCanvas *self, GtkDirectionType direction, gboolean extends);
+void tn_canvas_cycle (TnCanvas *self, int by);
+
+/* view.c */
+void tn_canvas_init_view (TnCanvas *self);
+void tn_canvas_settle_view (TnCanvas *self, int width, int height);
+graphene_point_t tn_canvas_point (TnCanvas *self, double pixels_x, double pixels_y);
+graphene_point_t tn_canvas_pixels (TnCanvas *self, graphene_point_t point);
+graphene_rect_t tn_canvas_visible (TnCanvas *self);
+/* About the middle of the view. */
+void tn_canvas_zoom_to (TnCanvas *self, double zoom);
+/* Under the pointer if that is on the canvas, and otherwise near the view's top left corner. */
+TnPosition tn_canvas_landing (TnCanvas *self, gboolean at_pointer);
+
+/* hit.c */
+typedef struct {
+  graphene_point_t points[4];
+} TnCurve;
+
+TnCurve tn_curve_between (graphene_point_t output, graphene_point_t input);
+TnCurve tn_wire_curve (const TnPipeline *pipeline, const TnNode *node, guint wire);
+graphene_point_t tn_curve_at (const TnCurve *curve, float t);
+graphene_rect_t tn_curve_bounds (const TnCurve *curve);
+TnHit tn_canvas_hit (TnCanvas *self, graphene_point_t point);
+TnHit tn_canvas_wire_near (TnCanvas *self, graphene_point_t point, float reach);
+/* The port that a wire from `anchor` snaps to. */
+TnHit tn_canvas_snap (TnCanvas *self, TnHit anchor, graphene_point_t point);
+
+/* paint.c */
+void tn_canvas_paint_ground (TnCanvas *self, GtkSnapshot *snapshot);
+void tn_canvas_paint_wires (TnCanvas *self, GtkSnapshot *snapshot);
+void tn_canvas_paint_gesture (TnCanvas *self, GtkSnapshot *snapshot);
+
+/* pointer.c, drag.c */
+void tn_canvas_init_pointer (TnCanvas *self);
+void tn_drag_begin (TnCanvas *self, graphene_point_t pixels, gboolean pans, gboolean extends);
+void tn_drag_update (TnCanvas *self, graphene_point_t pixels);
+void tn_drag_end (TnCanvas *self);
+void tn_drag_cancel (TnCanvas *self);
+/* Carries the drag on, if it can be, after an edit from elsewhere. */
+void tn_drag_resume (TnCanvas *self);
+
+/* commands.c, transfer.c */
+void tn_canvas_init_commands (TnCanvas *self);
+void tn_canvas_update_commands (TnCanvas *self);
+void tn_canvas_copy (TnCanvas *self);
+void tn_canvas_paste (TnCanvas *self);
+void tn_canvas_duplicate (TnCanvas *self);
+
+/* popovers.c, connector.c */
+void tn_canvas_pop_up (TnCanvas *self, GtkWidget *popover, graphene_rect_t at);
+void tn_canvas_pop_down (TnCanvas *self);
+void tn_canvas_show_menu (TnCanvas *self, TnHit hit, graphene_rect_t at);
+/* Searches for a block to wire to a port, to put into a wire or, from a node or nothing, to add. */
+void tn_canvas_search (TnCanvas *self, TnHit from, graphene_point_t at);
+/* Edits a node's or a group's title, or a note; a note's index past the last adds one at `at`. */
+void tn_canvas_edit_text (TnCanvas *self, TnHit hit, graphene_rect_t at);
+void tn_canvas_show_connector (TnCanvas *self);

@@ -1,0 +1,56 @@
+#include "window/examples.h"
+
+#include "model/paths.h"
+#include "pipeline/pipeline.h"
+
+#include <glob.h>
+
+static char *
+examples_folder (void)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  if (program != NULL && g_str_has_prefix (program, TN_BUILD_DIR "/"))
+    return g_strdup (TN_SOURCE_EXAMPLES_DIR);
+  return g_strdup (TN_EXAMPLES_DIR);
+}
+
+GPtrArray *
+tn_examples_list (void)
+{
+  g_autofree char *folder = examples_folder ();
+  g_autofree char *pattern = g_build_filename (folder, "*", "*" TN_PIPELINE_SUFFIX, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  glob_t found = { 0 };
+  glob (pattern, 0, NULL, &found);
+  for (gsize i = 0; i < found.gl_pathc; i++)
+    g_ptr_array_add (paths, g_strdup (found.gl_pathv[i]));
+  globfree (&found);
+  return paths;
+}
+
+static GFile *
+copy_of (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *example = g_path_get_basename (folder);
+  g_autofree char *name = g_path_get_basename (path);
+  return g_file_new_build_filename (g_get_user_data_dir (), "tenon", "my-examples", example, name, NULL);
+}
+
+GFile *
+tn_example_check_out (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autoptr (GFile) pipeline = copy_of (path);
+  g_autoptr (GFile) destination = g_file_get_parent (pipeline);
+  g_mkdir_with_parents (g_file_peek_path (destination), 0755);
+  g_autoptr (GPtrArray) files = tn_list_files (folder, "*");
+  for (guint i = 0; i < files->len; i++) {
+    g_autoptr (GFile) original = g_file_new_for_path (files->pdata[i]);
+    g_autoptr (GFile) copy = copy_of (files->pdata[i]);
+    if (!g_file_query_exists (copy, NULL) &&
+        !g_file_copy (original, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error))
+      return NULL;
+  }
+  return g_steal_pointer (&pipeline);
+}

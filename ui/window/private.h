@@ -1,0 +1,83 @@
+/* What the parts of the window share. */
+#pragma once
+
+#include "model/recovery.h"
+#include "window/window.h"
+
+typedef struct TnRun TnRun;
+typedef void (*TnWindowCommand) (TnWindow *self);
+typedef void (*TnFilesChosen) (TnWindow *self, const char *const *paths);
+
+struct _TnWindow {
+  AdwApplicationWindow parent_instance;
+  TnDocument *document;
+  TnCanvas *canvas;
+  TnRecovery *recovery;
+  char *untitled_name; /* stands for the pipeline in the record of written files until it has a path */
+  char *file_version;  /* of the pipeline's file, when it was last read or written */
+  TnWindowCommand after_saving;
+  gboolean may_close;
+  TnRun *run;
+  gboolean run_wanted; /* as soon as the keys are in */
+  GtkNativeDialog *chooser;
+  TnFilesChosen chosen;
+  GtkWidget *start_page;
+  AdwToast *toast;
+
+  AdwWindowTitle *title;
+  AdwToastOverlay *toasts;
+  GtkWidget *undo_button, *redo_button;
+  GtkWidget *run_button, *cancel_button;
+  GtkProgressBar *progress;
+  GtkOverlay *stage;
+  GtkPaned *inspector_paned, *preview_paned;
+  AdwBin *palette_pane, *inspector_pane, *preview_pane;
+  GtkWidget *zoom_bar;
+  GtkButton *zoom_button;
+  GMenu *recent_menu;
+};
+
+/* window.c */
+void tn_window_enable (TnWindow *self, const char *action, gboolean enabled);
+/* Plain text. The toast may be given a button. */
+AdwToast *tn_window_toast (TnWindow *self, const char *text);
+
+/* panes.c */
+void tn_window_init_panes (TnWindow *self);
+void tn_window_update_panes (TnWindow *self);
+void tn_window_remember_panes (TnWindow *self);
+void tn_window_focus_palette (TnWindow *self);
+void tn_window_focus_canvas (TnWindow *self);
+void tn_window_focus_next_pane (TnWindow *self);
+void tn_window_focus_previous_pane (TnWindow *self);
+
+/* dialogs.c */
+/* A question with Cancel and one other response, on which `confirmed` is called. Present it. */
+AdwMessageDialog *tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb, TnWindowCommand confirmed);
+/* Shows the log's errors. */
+void tn_window_report (TnWindow *self, const char *heading, const TnLog *log);
+/* Starts in the pipeline's folder. With a `name` it saves; `pattern` may be NULL. */
+void tn_window_choose (TnWindow *self, const char *title, const char *name, const char *pattern, TnFilesChosen chosen);
+void tn_window_show_shortcuts (TnWindow *self);
+void tn_window_show_about (TnWindow *self);
+
+/* files.c */
+void tn_window_choose_any (TnWindow *self);
+void tn_window_choose_data (TnWindow *self);
+void tn_window_save (TnWindow *self);
+void tn_window_save_as (TnWindow *self);
+void tn_window_ask_to_save (TnWindow *self);
+void tn_window_copy_command (TnWindow *self);
+/* Follows a change that another program made to the pipeline's file, if nothing here would be lost. */
+void tn_window_check_file (TnWindow *self);
+void tn_window_update_recent (TnWindow *self);
+const char *tn_window_owner_name (TnWindow *self);
+
+/* run.c */
+void tn_window_run (TnWindow *self);
+void tn_window_cancel_run (TnWindow *self);
+/* Asks where to save the table that is shown, adds the node that writes it, and runs. */
+void tn_window_save_result (TnWindow *self);
+
+/* parameters.c */
+void tn_window_show_parameters (TnWindow *self);
