@@ -80,9 +80,9 @@ update_stickers (TnCanvas *self)
   g_ptr_array_set_size (self->notes, (int) MIN (self->notes->len, pipeline->n_notes));
   g_ptr_array_set_size (self->groups, (int) MIN (self->groups->len, pipeline->n_groups));
   for (guint i = 0; i < pipeline->n_groups; i++)
-    label_sticker (sticker_at (self, self->groups, i), pipeline->groups[i].title, _("Group"));
+    label_sticker (sticker_at (self, self->groups, i), pipeline->groups[i].title, _ ("Group"));
   for (guint i = 0; i < pipeline->n_notes; i++)
-    label_sticker (sticker_at (self, self->notes, i), pipeline->notes[i].text, _("Note"));
+    label_sticker (sticker_at (self, self->notes, i), pipeline->notes[i].text, _ ("Note"));
 }
 
 void
@@ -307,7 +307,7 @@ tn_canvas_init (TnCanvas *self)
   self->cards = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, drop_child);
   self->notes = g_ptr_array_new_with_free_func (drop_child);
   self->groups = g_ptr_array_new_with_free_func (drop_child);
-  tn_set_accessible_name (GTK_WIDGET (self), _("Pipeline"));
+  tn_set_accessible_name (GTK_WIDGET (self), _ ("Pipeline"));
   tn_canvas_init_view (self);
   tn_canvas_init_pointer (self);
   tn_canvas_init_commands (self);

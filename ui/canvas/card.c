@@ -34,17 +34,13 @@ static const struct {
   const char *icon;
   const char *name;
 } states[] = {
-  [TN_CARD_WORKING] = {
-    "is-working", "tenon-working-symbolic", N_("Working") },
-    [TN_CARD_INCOMPLETE] = {
-      "is-incomplete", "document-edit-symbolic", N_("Incomplete") },
-      [TN_CARD_WAITING] = {
-        "is-waiting", "content-loading-symbolic", N_("Waiting for an earlier step") },
-        [TN_CARD_ERROR] = { "is-error", "dialog-error-symbolic", N_("Error") },
-                            [TN_CARD_WARNING] = { "is-warning", "dialog-warning-symbolic", N_("Warning") },
-                                                  [TN_CARD_DONE] = { "is-done", "object-select-symbolic",
-                                                                     N_("Done") },
-                                                  };
+  [TN_CARD_WORKING] = { "is-working", "tenon-working-symbolic", N_ ("Working") },
+  [TN_CARD_INCOMPLETE] = { "is-incomplete", "document-edit-symbolic", N_ ("Incomplete") },
+  [TN_CARD_WAITING] = { "is-waiting", "content-loading-symbolic", N_ ("Waiting for an earlier step") },
+  [TN_CARD_ERROR] = { "is-error", "dialog-error-symbolic", N_ ("Error") },
+  [TN_CARD_WARNING] = { "is-warning", "dialog-warning-symbolic", N_ ("Warning") },
+  [TN_CARD_DONE] = { "is-done", "object-select-symbolic", N_ ("Done") },
+};
 
 TnCardState
 tn_card_state (TnDocument *document, const char *id)
@@ -94,7 +90,7 @@ update_output (TnCard *self, guint index, const TnOutcome *outcome, gboolean sho
 
   /* Translators: for screen readers; a port's name and its rows: "Output Result, 20 rows". */
   g_autofree char *name =
-    g_strdup_printf (_("Output %s, %s"), tn_port_label (port), rows != NULL ? rows : _("no table yet"));
+    g_strdup_printf (_ ("Output %s, %s"), tn_port_label (port), rows != NULL ? rows : _ ("no table yet"));
   tn_set_accessible_name (widgets->dot, name);
   GtkWidget *const both[] = { widgets->dot, widgets->label };
   for (guint i = 0; i < G_N_ELEMENTS (both); i++) {
@@ -114,9 +110,9 @@ update_input (TnCard *self, guint index, const TnNode *node)
     g_autofree char *title = tn_node_title (tn_document_get_node (self->document, node->wires[i].node));
     g_string_append_printf (sources, "%s%s", sources->len > 0 ? ", " : "", title);
   }
-  g_autofree char *name =
-    sources->len > 0 ? g_strdup_printf (_("Input %s, from %s"), tn_port_label (port), sources->str)
-                     : g_strdup_printf (_("Input %s, not connected"), tn_port_label (port));
+  g_autofree char *name = sources->len > 0
+                            ? g_strdup_printf (_ ("Input %s, from %s"), tn_port_label (port), sources->str)
+                            : g_strdup_printf (_ ("Input %s, not connected"), tn_port_label (port));
   GtkWidget *dot = self->ports[TN_SIDE_INPUT][index].dot;
   tn_set_accessible_name (dot, name);
   tn_set_style (dot, "open", sources->len == 0);
@@ -136,9 +132,9 @@ summarize (TnCard *self, const TnNode *node, const char *title, const TnOutcome 
     g_free (detail);
     detail = count_of (ngettext ("%s column", "%s columns", n_columns), n_columns);
   }
-  if (g_str_equal (title, _(self->block->title)))
-    return g_strdup (detail != NULL ? detail : _(states[self->state].name));
-  return g_strjoin (" · ", _(self->block->title), detail, NULL);
+  if (g_str_equal (title, _ (self->block->title)))
+    return g_strdup (detail != NULL ? detail : _ (states[self->state].name));
+  return g_strjoin (" · ", _ (self->block->title), detail, NULL);
 }
 
 static const TnMessage *
@@ -173,7 +169,7 @@ update_state (TnCard *self)
     tn_set_style (GTK_WIDGET (self), states[state].style, state == self->state);
   if (g_strcmp0 (gtk_image_get_icon_name (GTK_IMAGE (self->badge)), states[self->state].icon) != 0)
     gtk_image_set_from_icon_name (GTK_IMAGE (self->badge), states[self->state].icon);
-  tn_set_accessible_name (self->badge, _(states[self->state].name));
+  tn_set_accessible_name (self->badge, _ (states[self->state].name));
 }
 
 static void
@@ -203,7 +199,7 @@ tn_card_update (TnCard *self)
   g_autofree char *title = tn_node_title (node);
   g_autofree char *summary = summarize (self, node, title, outcome);
   g_autofree char *description =
-    g_strjoin (". ", summary, _(states[self->state].name), message != NULL ? message->text : NULL, NULL);
+    g_strjoin (". ", summary, _ (states[self->state].name), message != NULL ? message->text : NULL, NULL);
   set_line (self->title, title);
   set_line (self->summary, summary);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, title,

@@ -72,7 +72,7 @@ delete_selection (TnCanvas *self)
   g_autoptr (GArray) notes = tn_canvas_selected_notes (self);
   for (guint i = notes->len; i > 0; i--)
     tn_advance (&edited, tn_pipeline_remove_note (edited, g_array_index (notes, guint, i - 1)));
-  tn_document_edit (self->document, edited, _("Delete"), NULL);
+  tn_document_edit (self->document, edited, _ ("Delete"), NULL);
 }
 
 static void
@@ -107,7 +107,7 @@ escape (TnCanvas *self)
 static void
 group (TnCanvas *self)
 {
-  tn_build_group (self->document, _("Group"));
+  tn_build_group (self->document, _ ("Group"));
   tn_canvas_select (self, (TnHit){ TN_HIT_GROUP, .index = self->pipeline->n_groups - 1 });
   rename_current (self);
 }
@@ -130,14 +130,14 @@ ungroup (TnCanvas *self)
     if (current.kind == TN_HIT_GROUP ? current.index == i - 1
                                      : holds_selected_node (self, &edited->groups[i - 1]))
       tn_advance (&edited, tn_pipeline_remove_group (edited, i - 1));
-  tn_document_edit (self->document, edited, _("Ungroup"), NULL);
+  tn_document_edit (self->document, edited, _ ("Ungroup"), NULL);
 }
 
 static void
 tidy (TnCanvas *self)
 {
   if (self->pipeline->n_nodes > 0)
-    tn_document_edit (self->document, tn_arrange (self->pipeline, TN_LAYOUT_ALL), _("Tidy Layout"), NULL);
+    tn_document_edit (self->document, tn_arrange (self->pipeline, TN_LAYOUT_ALL), _ ("Tidy Layout"), NULL);
   tn_canvas_fit (self);
 }
 
@@ -276,7 +276,7 @@ arrow_pressed (TnCanvas *self, guint key, G_GNUC_UNUSED guint code, GdkModifierT
     g_autofree char *merge_key =
       g_strdup_printf ("nudge %s %u", current.node != NULL ? current.node : "", current.index);
     tn_document_edit (self->document, tn_canvas_shifted (self, (TnPosition){ dx * NUDGE, dy * NUDGE }),
-                      _("Move"), merge_key);
+                      _ ("Move"), merge_key);
     tn_canvas_reveal (self);
   }
   return GDK_EVENT_STOP;

@@ -63,10 +63,9 @@ add_choice (Connector *connector, const TnNode *own, const TnNode *other, Choice
 {
   g_autofree char *title = port_title (other, choice.other);
   const char *port = tn_port_label (&tn_block_ports (own->block, choice.own.side)[choice.own.port]);
-  g_autofree char *detail = choice.cuts ? g_strdup_printf (_("Disconnect from %s"), port)
-                                        : choice.own.side == TN_SIDE_OUTPUT
-    ? g_strdup_printf (_("Send %s there"), port)
-    : g_strdup_printf (_("Take as %s"), port);
+  g_autofree char *detail = choice.cuts ? g_strdup_printf (_ ("Disconnect from %s"), port)
+                            : choice.own.side == TN_SIDE_OUTPUT ? g_strdup_printf (_ ("Send %s there"), port)
+                                                                : g_strdup_printf (_ ("Take as %s"), port);
   tn_finder_add (connector->finder, &(TnFinderItem){ other->block, title, detail, connector->choices->len });
   g_array_append_val (connector->choices, choice);
 }
@@ -97,7 +96,7 @@ tn_canvas_show_connector (TnCanvas *self)
   const char *id = g_intern_string (node->id);
   Connector *connector = g_new (Connector, 1);
   *connector =
-    (Connector){ self, tn_finder_new (_("Connect to…")), g_array_new (FALSE, FALSE, sizeof (Choice)) };
+    (Connector){ self, tn_finder_new (_ ("Connect to…")), g_array_new (FALSE, FALSE, sizeof (Choice)) };
 
   /* The likeliest come first: an input that lacks its wire, then the output that is shown. */
   const int open_input = tn_node_free_input (node);

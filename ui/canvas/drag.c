@@ -196,7 +196,7 @@ end_wire (TnCanvas *self, const TnDrag *drag)
     TnPipeline *edited = tn_pipeline_disconnect (self->pipeline, drag->lifted.node, drag->lifted.index);
     if (snapped)
       tn_advance (&edited, tn_wire_up (edited, tn_hit_plug (drag->anchor), tn_hit_plug (drag->target)));
-    tn_document_edit (self->document, edited, snapped ? _("Move Wire") : _("Disconnect"), NULL);
+    tn_document_edit (self->document, edited, snapped ? _ ("Move Wire") : _ ("Disconnect"), NULL);
   } else if (snapped) {
     tn_build_connect (self->document, tn_hit_plug (drag->anchor), tn_hit_plug (drag->target));
   } else if (tn_canvas_hit (self, drag->at).kind != TN_HIT_NODE) {
@@ -215,7 +215,7 @@ end_move (TnCanvas *self, const TnDrag *drag, TnPipeline *moved)
     tn_advance (&moved,
                 tn_splice (moved, tn_document_get_selection (self->document)[0], tn_hit_wire (drag->target)));
   self->fitted = FALSE;
-  tn_document_edit (self->document, moved, spliced ? _("Insert Into Wire") : _("Move"), NULL);
+  tn_document_edit (self->document, moved, spliced ? _ ("Insert Into Wire") : _ ("Move"), NULL);
 }
 
 void

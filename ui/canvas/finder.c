@@ -64,7 +64,7 @@ drag_began (GtkDragSource *source, G_GNUC_UNUSED GdkDrag *drag, gpointer block)
 {
   GtkWidget *ghost = g_object_new (GTK_TYPE_BOX, "spacing", 9, "css-classes", TN_NAMES ("block-ghost"), NULL);
   gtk_box_append (GTK_BOX (ghost), tn_tile_new (block));
-  gtk_box_append (GTK_BOX (ghost), gtk_label_new (_(((const TnBlock *) block)->title)));
+  gtk_box_append (GTK_BOX (ghost), gtk_label_new (_ (((const TnBlock *) block)->title)));
   gtk_drag_icon_set_child (GTK_DRAG_ICON (gtk_drag_icon_get_for_drag (gtk_drag_source_get_drag (source))),
                            ghost);
 }
@@ -82,8 +82,8 @@ make_draggable (GtkWidget *row, const TnBlock *block)
 static GtkWidget *
 row_new (TnFinder *self, const TnFinderItem *item)
 {
-  const char *title = item->title != NULL ? item->title : _(item->block->title);
-  const char *detail = item->title != NULL ? item->detail : _(item->block->summary);
+  const char *title = item->title != NULL ? item->title : _ (item->block->title);
+  const char *detail = item->title != NULL ? item->detail : _ (item->block->summary);
   GtkWidget *lines =
     g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
   gtk_box_append (GTK_BOX (lines), tn_line_new (title, NULL));
@@ -111,7 +111,7 @@ update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
     gtk_list_box_row_set_header (row, NULL);
   else if (gtk_list_box_row_get_header (row) == NULL)
     gtk_list_box_row_set_header (
-      row, tn_line_new (_(tn_category_title (item->block->category)), "finder-heading"));
+      row, tn_line_new (_ (tn_category_title (item->block->category)), "finder-heading"));
 }
 
 static guint
@@ -244,7 +244,7 @@ tn_finder_init (TnFinder *self)
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
                              TN_NAMES ("navigation-sidebar"), NULL);
   gtk_list_box_set_header_func (self->list, update_header, self, NULL);
-  gtk_list_box_set_placeholder (self->list, tn_line_new (_("Nothing found"), "finder-heading"));
+  gtk_list_box_set_placeholder (self->list, tn_line_new (_ ("Nothing found"), "finder-heading"));
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy",
                                  GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
   gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (GTK_WIDGET (self->list))), TRUE);

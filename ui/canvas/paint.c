@@ -166,7 +166,7 @@ static void
 paint_refusal (TnCanvas *self, GtkSnapshot *snapshot, graphene_point_t at)
 {
   g_autoptr (PangoLayout) layout =
-    gtk_widget_create_pango_layout (GTK_WIDGET (self), _("That would make a loop"));
+    gtk_widget_create_pango_layout (GTK_WIDGET (self), _ ("That would make a loop"));
   int width;
   int height;
   pango_layout_get_pixel_size (layout, &width, &height);

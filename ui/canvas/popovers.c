@@ -122,7 +122,7 @@ has_output (const TnBlock *block)
 void
 tn_canvas_search (TnCanvas *self, TnHit from, graphene_point_t at)
 {
-  TnFinder *finder = tn_finder_new (_("Search blocks"));
+  TnFinder *finder = tn_finder_new (_ ("Search blocks"));
   if (from.kind == TN_HIT_PORT)
     tn_finder_add_blocks (finder, from.side == TN_SIDE_OUTPUT ? has_input : has_output);
   else
@@ -142,12 +142,12 @@ title_entered (Subject *subject)
   g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (subject->field))));
   tn_canvas_pop_down (self);
   if (hit.kind == TN_HIT_NODE)
-    tn_document_edit (self->document, tn_pipeline_set_title (pipeline, hit.node, text), _("Rename"), NULL);
+    tn_document_edit (self->document, tn_pipeline_set_title (pipeline, hit.node, text), _ ("Rename"), NULL);
   else if (hit.index < pipeline->n_groups && *text != '\0')
     tn_document_edit (self->document,
                       tn_pipeline_set_group (pipeline, hit.index, text,
                                              (const char *const *) pipeline->groups[hit.index].nodes),
-                      _("Rename"), NULL);
+                      _ ("Rename"), NULL);
 }
 
 static GtkWidget *
@@ -158,7 +158,7 @@ title_field_new (TnCanvas *self, Subject *subject)
                              ? tn_node_title (tn_pipeline_node (self->pipeline, hit.node))
                              : g_strdup (self->pipeline->groups[hit.index].title);
   subject->field = g_object_new (GTK_TYPE_ENTRY, "text", title, "width-chars", 26, NULL);
-  tn_set_accessible_name (subject->field, _("Title"));
+  tn_set_accessible_name (subject->field, _ ("Title"));
   g_signal_connect_swapped (subject->field, "activate", G_CALLBACK (title_entered), subject);
   return subject->field;
 }
@@ -175,10 +175,10 @@ note_closed (Subject *subject)
   const TnNote *old = index < pipeline->n_notes ? &pipeline->notes[index] : NULL;
   const TnPosition position = { (int) subject->at.x, (int) subject->at.y };
   if (*g_strstrip (text) == '\0')
-    tn_document_edit (self->document, tn_pipeline_remove_note (pipeline, index), _("Delete"), NULL);
+    tn_document_edit (self->document, tn_pipeline_remove_note (pipeline, index), _ ("Delete"), NULL);
   else if (old == NULL || !g_str_equal (old->text, text))
     tn_document_edit (self->document, tn_pipeline_set_note (pipeline, index, text, position),
-                      old == NULL ? _("Add Note") : _("Edit Note"), NULL);
+                      old == NULL ? _ ("Add Note") : _ ("Edit Note"), NULL);
 }
 
 static GtkWidget *
@@ -186,12 +186,12 @@ note_field_new (TnCanvas *self, Subject *subject, GtkWidget *popover)
 {
   subject->field =
     g_object_new (GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE, NULL);
-  tn_set_accessible_name (subject->field, _("Note"));
+  tn_set_accessible_name (subject->field, _ ("Note"));
   if (subject->hit.index < self->pipeline->n_notes)
     gtk_text_buffer_set_text (gtk_text_view_get_buffer (GTK_TEXT_VIEW (subject->field)),
                               self->pipeline->notes[subject->hit.index].text, -1);
-  GtkWidget *done = g_object_new (GTK_TYPE_BUTTON, "label",
-                                  _("_Done"), "use-underline", TRUE, "halign", GTK_ALIGN_END, NULL);
+  GtkWidget *done = g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Done"), "use-underline", TRUE, "halign",
+                                  GTK_ALIGN_END, NULL);
   g_signal_connect_swapped (done, "clicked", G_CALLBACK (tn_canvas_pop_down), self);
   g_signal_connect_swapped (popover, "closed", G_CALLBACK (note_closed), subject);
 

@@ -42,7 +42,7 @@ receive_files (TnCanvas *self, const GSList *files, const TnPosition *position)
       g_strv_builder_add (builder, g_file_peek_path (files->data));
     else
       tn_document_announce (self->document,
-                            _("Only files on this computer can be read. Download it first."));
+                            _ ("Only files on this computer can be read. Download it first."));
   }
   g_auto (GStrv) paths = g_strv_builder_end (builder);
   if (position != NULL)
@@ -194,7 +194,7 @@ clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer data)
   else if (value != NULL && g_value_get_string (value) != NULL)
     receive_text (self, g_value_get_string (value), &position);
   else
-    tn_document_announce (self->document, _("There are no cells, files or nodes to paste"));
+    tn_document_announce (self->document, _ ("There are no cells, files or nodes to paste"));
 }
 
 void

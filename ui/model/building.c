@@ -119,7 +119,7 @@ usual_settings (const TnPipeline *pipeline, const TnBlock *block)
 {
   if (tn_block_required_setting (block, TN_SETTING_OUTPUT_PATH) == NULL)
     return NULL;
-  g_autofree char *name = tn_free_output_name (pipeline, _("result"));
+  g_autofree char *name = tn_free_output_name (pipeline, _ ("result"));
   return tn_block_settings_with (block, TN_SETTING_OUTPUT_PATH, name);
 }
 
@@ -135,7 +135,7 @@ static void
 commit_node (TnDocument *document, TnPipeline *edited, const char *id)
 {
   /* Translators: a step to undo; %s is a block, such as "Join". */
-  g_autofree char *label = g_strdup_printf (_("Add %s"), _(tn_pipeline_node (edited, id)->block->title));
+  g_autofree char *label = g_strdup_printf (_ ("Add %s"), _ (tn_pipeline_node (edited, id)->block->title));
   tn_document_edit (document, edited, label, NULL);
   tn_document_suggest_keys (document, id);
   tn_document_show (document, id, 0);
@@ -262,15 +262,15 @@ tn_build_add_in_wire (TnDocument *document, const TnBlock *block, TnWireRef wire
 void
 tn_build_connect (TnDocument *document, TnPlug a, TnPlug b)
 {
-  tn_document_edit (document, tn_wire_up (tn_document_get_pipeline (document), a, b), _("Connect"), NULL);
+  tn_document_edit (document, tn_wire_up (tn_document_get_pipeline (document), a, b), _ ("Connect"), NULL);
 }
 
 void
 tn_build_disconnect (TnDocument *document, TnWireRef wire)
 {
   const TnPipeline *pipeline = tn_document_get_pipeline (document);
-  tn_document_edit (document, tn_pipeline_disconnect (pipeline, wire.node, wire.index),
-                    _("Disconnect"), NULL);
+  tn_document_edit (document, tn_pipeline_disconnect (pipeline, wire.node, wire.index), _ ("Disconnect"),
+                    NULL);
 }
 
 void
@@ -290,7 +290,7 @@ tn_build_swap_inputs (TnDocument *document, const char *id)
     const TnPosition places[] = { { second->x, second->y }, { first->x, first->y } };
     tn_advance (&edited, tn_pipeline_set_positions (edited, TN_NAMES (first->id, second->id), places));
   }
-  tn_document_edit (document, edited, _("Swap Tables"), NULL);
+  tn_document_edit (document, edited, _ ("Swap Tables"), NULL);
 }
 
 static void
@@ -323,6 +323,6 @@ tn_build_group (TnDocument *document, const char *title)
   const TnPipeline *pipeline = tn_document_get_pipeline (document);
   const char *const *ids = tn_document_get_selection (document);
   if (ids[0] != NULL)
-    tn_document_edit (document, tn_pipeline_set_group (pipeline, pipeline->n_groups, title, ids),
-                      _("Group"), NULL);
+    tn_document_edit (document, tn_pipeline_set_group (pipeline, pipeline->n_groups, title, ids), _ ("Group"),
+                      NULL);
 }

@@ -111,7 +111,7 @@ tn_document_reset (TnDocument *self, TnPipeline *pipeline, GFile *file)
 void
 tn_document_reload (TnDocument *self, TnPipeline *pipeline)
 {
-  tn_history_record (&self->history, &(TnMoment){ self->pipeline, self->selection, _("Reload") }, NULL);
+  tn_history_record (&self->history, &(TnMoment){ self->pipeline, self->selection, _ ("Reload") }, NULL);
   tn_suggester_cancel (self->suggester);
   become_saved (self, tn_arrange (pipeline, TN_LAYOUT_UNPLACED), self->file, self->selection);
 }
@@ -131,7 +131,7 @@ gboolean
 tn_document_save (TnDocument *self, GFile *file, TnLog *log)
 {
   if (g_file_peek_path (file) == NULL)
-    return tn_log_fail (log, NULL, "%s", _("Pipelines can only be saved in folders on this computer."));
+    return tn_log_fail (log, NULL, "%s", _ ("Pipelines can only be saved in folders on this computer."));
   if (!tn_pipeline_save (self->pipeline, g_file_peek_path (file), log))
     return FALSE;
   become_saved (self, moved_beside (self->pipeline, file), file, self->selection);

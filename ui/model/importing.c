@@ -109,10 +109,10 @@ import_in_order (TnDocument *document, const char *const *paths, TnPosition posi
       g_ptr_array_add (ids, add_reader (&edited, *paths, FALSE, position));
   }
   if (ids->len == 0 || ids->pdata[0] == NULL) {
-    tn_document_announce (document, _("There are no files to add"));
+    tn_document_announce (document, _ ("There are no files to add"));
     return;
   }
-  tn_document_edit (document, g_steal_pointer (&edited), _("Add Files"), NULL);
+  tn_document_edit (document, g_steal_pointer (&edited), _ ("Add Files"), NULL);
   select_new (document, ids);
 }
 
@@ -133,7 +133,7 @@ paste_nodes (TnDocument *document, const char *text, const TnPosition *position)
     return;
   }
   tn_advance (&edited, tn_arrange (edited, TN_LAYOUT_UNPLACED));
-  tn_document_edit (document, edited, _("Paste"), NULL);
+  tn_document_edit (document, edited, _ ("Paste"), NULL);
   tn_document_select (document, (const char *const *) ids);
 }
 
@@ -183,6 +183,6 @@ tn_import_stack (TnDocument *document)
   const TnNode *first = tn_document_get_node (document, ids[0]);
   TnPipeline *edited = tn_pipeline_remove_nodes (tn_document_get_pipeline (document), ids);
   g_autofree char *id = add_reader (&edited, pattern, TRUE, (TnPosition){ first->x, first->y });
-  tn_document_edit (document, edited, _("Stack Files"), NULL);
+  tn_document_edit (document, edited, _ ("Stack Files"), NULL);
   tn_document_show (document, id, 0);
 }

@@ -29,7 +29,7 @@ tn_category_style (TnCategory category)
 const char *
 tn_port_label (const TnPort *port)
 {
-  return port->label != NULL ? _(port->label) : port->name;
+  return port->label != NULL ? _ (port->label) : port->name;
 }
 
 char *
@@ -52,7 +52,7 @@ tn_node_title (const TnNode *node)
   if (node->title != NULL)
     return g_strdup (node->title);
   g_autofree char *path = tn_node_path (node);
-  return path != NULL ? g_path_get_basename (path) : g_strdup (_(node->block->title));
+  return path != NULL ? g_path_get_basename (path) : g_strdup (_ (node->block->title));
 }
 
 char *

@@ -71,11 +71,11 @@ tn_block_match (const TnBlock *block, const char *typed)
   g_autofree char *wanted = letters_of (typed);
   if (*wanted == '\0')
     return 1;
-  const Fit title = MAX (fit (_(block->title), wanted), fit (block->name, wanted));
+  const Fit title = MAX (fit (_ (block->title), wanted), fit (block->name, wanted));
   Fit alias = FIT_NONE;
   for (const char *const *name = block->aliases; name != NULL && *name != NULL; name++)
     alias = MAX (alias, fit (*name, wanted));
   if (title == FIT_NONE && alias == FIT_NONE)
-    return g_str_match_string (typed, _(block->summary), TRUE) ? 1 : 0;
+    return g_str_match_string (typed, _ (block->summary), TRUE) ? 1 : 0;
   return MAX (2 * title + 1, 2 * alias);
 }

@@ -92,7 +92,8 @@ tn_application_open (GApplication *application, GFile **files, int n_files, G_GN
   recover (self);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   for (int i = 0; i < n_files; i++) {
-    g_autofree char *path = g_file_is_native (files[i]) ? g_file_get_path (files[i]) : g_file_get_uri (files[i]);
+    g_autofree char *path =
+      g_file_is_native (files[i]) ? g_file_get_path (files[i]) : g_file_get_uri (files[i]);
     GtkWindow *any = gtk_application_get_active_window (self);
     if (g_file_is_native (files[i]) && tn_is_pipeline_path (path))
       tn_window_open (TN_IS_WINDOW (any) ? TN_WINDOW (any) : tn_window_new (self), files[i]);
@@ -126,7 +127,8 @@ tn_application_startup (GApplication *application)
   G_APPLICATION_CLASS (tn_application_parent_class)->startup (application);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   for (guint i = 0; i < G_N_ELEMENTS (accelerators); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action, accelerators[i].keys);
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
+                                           accelerators[i].keys);
 }
 
 static void
@@ -143,13 +145,16 @@ static void
 tn_application_init (TnApplication *self)
 {
   GApplication *application = G_APPLICATION (self);
-  g_application_set_option_context_parameter_string (application, _("[FILE…]"));
-  g_application_set_option_context_summary (application, _("Opens pipelines, or starts a new one from data files."));
-  g_application_add_main_option (application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE, _("Show the version"), NULL);
+  g_application_set_option_context_parameter_string (application, _ ("[FILE…]"));
+  g_application_set_option_context_summary (application,
+                                            _ ("Opens pipelines, or starts a new one from data files."));
+  g_application_add_main_option (application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
+                                 _ ("Show the version"), NULL);
 }
 
 TnApplication *
 tn_application_new (void)
 {
-  return g_object_new (TN_TYPE_APPLICATION, "application-id", TN_APP_ID, "flags", G_APPLICATION_HANDLES_OPEN, NULL);
+  return g_object_new (TN_TYPE_APPLICATION, "application-id", TN_APP_ID, "flags", G_APPLICATION_HANDLES_OPEN,
+                       NULL);
 }

@@ -3,10 +3,11 @@
 enum { MOST_ERRORS = 5 };
 
 AdwMessageDialog *
-tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb, TnWindowCommand confirmed)
+tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb,
+               TnWindowCommand confirmed)
 {
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), heading, body));
-  adw_message_dialog_add_responses (dialog, "cancel", _("_Cancel"), "confirm", verb, NULL);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "confirm", verb, NULL);
   adw_message_dialog_set_response_appearance (dialog, "confirm", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "cancel");
   adw_message_dialog_set_close_response (dialog, "cancel");
@@ -30,7 +31,7 @@ tn_window_report (TnWindow *self, const char *heading, const TnLog *log)
   }
   g_autofree char *text = g_utf8_make_valid (body->str, -1);
   GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (self), heading, text);
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -48,7 +49,7 @@ chooser_responded (GtkNativeDialog *chooser, int response, TnWindow *self)
     if (g_file_peek_path (file) != NULL)
       g_strv_builder_add (builder, g_file_peek_path (file));
     else
-      tn_window_toast (self, _("Choose a place on this computer"));
+      tn_window_toast (self, _ ("Choose a place on this computer"));
   }
   g_auto (GStrv) paths = g_strv_builder_end (builder);
   if (paths[0] != NULL)
@@ -58,12 +59,15 @@ chooser_responded (GtkNativeDialog *chooser, int response, TnWindow *self)
 }
 
 void
-tn_window_choose (TnWindow *self, const char *title, const char *name, const char *pattern, TnFilesChosen chosen)
+tn_window_choose (TnWindow *self, const char *title, const char *name, const char *pattern,
+                  TnFilesChosen chosen)
 {
   if (self->chooser != NULL)
     return;
-  const GtkFileChooserAction action = name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN;
-  self->chooser = GTK_NATIVE_DIALOG (gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL));
+  const GtkFileChooserAction action =
+    name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN;
+  self->chooser =
+    GTK_NATIVE_DIALOG (gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL));
   self->chosen = chosen;
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
   g_autoptr (GFile) folder = g_file_new_for_path (tn_document_get_pipeline (self->document)->folder);
@@ -74,7 +78,7 @@ tn_window_choose (TnWindow *self, const char *title, const char *name, const cha
     gtk_file_chooser_set_select_multiple (chooser, TRUE);
   if (pattern != NULL) {
     g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
-    gtk_file_filter_set_name (filter, _("Pipelines"));
+    gtk_file_filter_set_name (filter, _ ("Pipelines"));
     gtk_file_filter_add_pattern (filter, pattern);
     gtk_file_chooser_add_filter (chooser, filter);
   }
@@ -97,8 +101,8 @@ tn_window_show_shortcuts (TnWindow *self)
 void
 tn_window_show_about (TnWindow *self)
 {
-  adw_show_about_window (GTK_WINDOW (self), "application-name", _("Tenon"), "application-icon", TN_APP_ID, "version",
-                         TN_VERSION, "developer-name", _("The Tenon project"), "comments",
-                         _("Join, match and reshape tables, and see why rows did not match."), "license-type",
-                         GTK_LICENSE_MIT_X11, NULL);
+  adw_show_about_window (GTK_WINDOW (self), "application-name", _ ("Tenon"), "application-icon", TN_APP_ID,
+                         "version", TN_VERSION, "developer-name", _ ("The Tenon project"), "comments",
+                         _ ("Join, match and reshape tables, and see why rows did not match."),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
 }

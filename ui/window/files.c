@@ -54,7 +54,8 @@ show_ending (TnWindow *self)
 static TnWindow *
 window_holding (TnWindow *self, GFile *file)
 {
-  for (GList *link = gtk_application_get_windows (gtk_window_get_application (GTK_WINDOW (self))); link != NULL; link = link->next) {
+  for (GList *link = gtk_application_get_windows (gtk_window_get_application (GTK_WINDOW (self)));
+       link != NULL; link = link->next) {
     GFile *held = TN_IS_WINDOW (link->data) ? tn_document_get_file (TN_WINDOW (link->data)->document) : NULL;
     if (held != NULL && g_file_equal (held, file))
       return link->data;
@@ -71,10 +72,11 @@ tn_window_open (TnWindow *self, GFile *file)
     g_autoptr (TnPipeline) pipeline = tn_pipeline_load (g_file_peek_path (file), &log);
     if (pipeline == NULL) {
       gtk_window_present (GTK_WINDOW (self));
-      tn_window_report (self, _("Could Not Open the Pipeline"), &log);
+      tn_window_report (self, _ ("Could Not Open the Pipeline"), &log);
       return;
     }
-    window = tn_window_is_unused (self) ? self : tn_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+    window =
+      tn_window_is_unused (self) ? self : tn_window_new (gtk_window_get_application (GTK_WINDOW (self)));
     tn_document_reset (window->document, pipeline, file);
     note_file (window);
     show_ending (window);
@@ -90,7 +92,7 @@ tn_window_recover (TnWindow *self)
   if (path_of (self) != NULL)
     note_file (self);
   show_ending (self);
-  tn_window_toast (self, _("Your unsaved changes were recovered"));
+  tn_window_toast (self, _ ("Your unsaved changes were recovered"));
   return TRUE;
 }
 
@@ -103,13 +105,13 @@ files_chosen (TnWindow *self, const char *const *paths)
 void
 tn_window_choose_any (TnWindow *self)
 {
-  tn_window_choose (self, _("Open a Pipeline or Data Files"), NULL, NULL, files_chosen);
+  tn_window_choose (self, _ ("Open a Pipeline or Data Files"), NULL, NULL, files_chosen);
 }
 
 void
 tn_window_choose_data (TnWindow *self)
 {
-  tn_window_choose (self, _("Add Data Files"), NULL, NULL, files_chosen);
+  tn_window_choose (self, _ ("Add Data Files"), NULL, NULL, files_chosen);
 }
 
 static void
@@ -120,7 +122,7 @@ write_to (TnWindow *self, const char *path)
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_auto (TnLog) log = { 0 };
   if (!tn_document_save (self->document, file, &log)) {
-    tn_window_report (self, _("Could Not Save the Pipeline"), &log);
+    tn_window_report (self, _ ("Could Not Save the Pipeline"), &log);
     return;
   }
   tn_written_transfer (self->untitled_name, path_of (self));
@@ -155,8 +157,9 @@ tn_window_save (TnWindow *self)
     tn_window_save_as (self);
   } else if (changed_on_disk (self)) {
     AdwMessageDialog *dialog =
-      tn_window_ask (self, _("Replace the Changed File?"),
-                     _("Another program has changed this pipeline’s file. Saving replaces those changes."), _("_Replace"), overwrite);
+      tn_window_ask (self, _ ("Replace the Changed File?"),
+                     _ ("Another program has changed this pipeline’s file. Saving replaces those changes."),
+                     _ ("_Replace"), overwrite);
     g_signal_connect_object (dialog, "response::cancel", G_CALLBACK (forget_sequel), self, G_CONNECT_SWAPPED);
     gtk_window_present (GTK_WINDOW (dialog));
   } else {
@@ -175,7 +178,7 @@ target_chosen (TnWindow *self, const char *const *paths)
   } else {
     /* The chooser asks before it replaces a file, and it has not seen this name. */
     g_autofree char *name = g_filename_display_basename (path);
-    tn_window_choose (self, _("Save Pipeline"), name, "*.json", target_chosen);
+    tn_window_choose (self, _ ("Save Pipeline"), name, "*.json", target_chosen);
   }
 }
 
@@ -183,10 +186,11 @@ void
 tn_window_save_as (TnWindow *self)
 {
   const TnPipeline *pipeline = tn_document_get_pipeline (self->document);
-  g_autofree char *stem = path_of (self) != NULL ? tn_path_stem (path_of (self))
-                                                 : g_strdup (pipeline->n_nodes > 0 ? pipeline->nodes[0]->id : _("pipeline"));
+  g_autofree char *stem = path_of (self) != NULL
+                            ? tn_path_stem (path_of (self))
+                            : g_strdup (pipeline->n_nodes > 0 ? pipeline->nodes[0]->id : _ ("pipeline"));
   g_autofree char *name = g_strconcat (stem, TN_PIPELINE_SUFFIX, NULL);
-  tn_window_choose (self, _("Save Pipeline"), name, "*.json", target_chosen);
+  tn_window_choose (self, _ ("Save Pipeline"), name, "*.json", target_chosen);
 }
 
 void
@@ -200,7 +204,7 @@ tn_window_check_file (TnWindow *self)
     return;
   tn_document_reload (self->document, pipeline);
   note_file (self);
-  tn_window_toast (self, _("Reloaded, because another program changed the pipeline"));
+  tn_window_toast (self, _ ("Reloaded, because another program changed the pipeline"));
 }
 
 static void
@@ -220,9 +224,10 @@ save_and_close (TnWindow *self)
 void
 tn_window_ask_to_save (TnWindow *self)
 {
-  AdwMessageDialog *dialog = tn_window_ask (self, _("Save Changes?"), _("Changes to this pipeline that are not saved will be lost."),
-                                            _("_Discard"), close_now);
-  adw_message_dialog_add_response (dialog, "save", _("_Save"));
+  AdwMessageDialog *dialog =
+    tn_window_ask (self, _ ("Save Changes?"), _ ("Changes to this pipeline that are not saved will be lost."),
+                   _ ("_Discard"), close_now);
+  adw_message_dialog_add_response (dialog, "save", _ ("_Save"));
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");
   g_signal_connect_object (dialog, "response::save", G_CALLBACK (save_and_close), self, G_CONNECT_SWAPPED);
@@ -241,7 +246,8 @@ tn_window_copy_command (TnWindow *self)
   g_autofree char *command = g_strconcat ("tenon run ", quoted, NULL);
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
   const gboolean stale = tn_document_is_modified (self->document);
-  AdwToast *toast = tn_window_toast (self, stale ? _("Command copied; it runs the pipeline as last saved") : _("Command copied"));
+  AdwToast *toast = tn_window_toast (self, stale ? _ ("Command copied; it runs the pipeline as last saved")
+                                                 : _ ("Command copied"));
   if (stale)
-    g_object_set (toast, "button-label", _("_Save"), "action-name", "win.save", NULL);
+    g_object_set (toast, "button-label", _ ("_Save"), "action-name", "win.save", NULL);
 }

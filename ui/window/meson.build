@@ -1,0 +1,12 @@
+ui_sources += files(
+  'application.c',
+  'dialogs.c',
+  'examples.c',
+  'files.c',
+  'offers.c',
+  'panes.c',
+  'parameters.c',
+  'run.c',
+  'start.c',
+  'window.c',
+)

@@ -34,7 +34,8 @@ static GtkWidget *
 add_button (TnOffers *self, const char *icon, const char *label, const char *tooltip, const char *action)
 {
   GtkWidget *content = g_object_new (ADW_TYPE_BUTTON_CONTENT, "icon-name", icon, "label", label, NULL);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", content, "tooltip-text", tooltip, "has-frame", FALSE, "focus-on-click", FALSE, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", content, "tooltip-text", tooltip, "has-frame",
+                                    FALSE, "focus-on-click", FALSE, NULL);
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
   tn_set_accessible_name (button, label);
   gtk_box_append (GTK_BOX (self), button);
@@ -49,8 +50,10 @@ offer_stacking (TnOffers *self, guint n_selected)
   if (pattern == NULL)
     return;
   g_autofree char *name = g_filename_display_basename (pattern);
-  g_autofree char *label = n_matches == n_selected ? g_strdup (_("Stack")) : g_strdup_printf (_("Stack All %u"), n_matches);
-  g_autofree char *tooltip = g_strdup_printf (_("Read every file named %s as one table, with a column for the file’s name"), name);
+  g_autofree char *label =
+    n_matches == n_selected ? g_strdup (_ ("Stack")) : g_strdup_printf (_ ("Stack All %u"), n_matches);
+  g_autofree char *tooltip =
+    g_strdup_printf (_ ("Read every file named %s as one table, with a column for the file’s name"), name);
   add_button (self, "tenon-stack-symbolic", label, tooltip, "offers.stack");
 }
 
@@ -63,12 +66,12 @@ offer_combining (TnOffers *self, guint n_tables)
       continue;
     g_autofree char *icon = tn_block_icon_name (*block);
     g_autofree char *action = g_strconcat ("offers.combine::", (*block)->name, NULL);
-    GtkWidget *button = add_button (self, icon, _((*block)->title), _((*block)->summary), action);
+    GtkWidget *button = add_button (self, icon, _ ((*block)->title), _ ((*block)->summary), action);
     if (count++ == 0)
       gtk_widget_set_css_classes (button, (const char **) TN_NAMES ("suggested-action"));
   }
   offer_stacking (self, n_tables);
-  add_button (self, "list-add-symbolic", _("More"), _("Search All Blocks"), "canvas.add");
+  add_button (self, "list-add-symbolic", _ ("More"), _ ("Search All Blocks"), "canvas.add");
 }
 
 static void
@@ -79,12 +82,14 @@ offer_continuing (TnOffers *self, const TnPlug *output)
   if (outcome == NULL || outcome->status != TN_NODE_DONE)
     return;
   if (node->n_wires > 0)
-    add_button (self, "document-save-symbolic", _("Save Result…"), _("Write This Table to a File"), "win.save-result");
+    add_button (self, "document-save-symbolic", _ ("Save Result…"), _ ("Write This Table to a File"),
+                "win.save-result");
   else
-    add_button (self, "document-open-symbolic", _("Add File…"), _("Add Another Table to Combine With This One"), "win.add-files");
-  add_button (self, "list-add-symbolic", _("Next Step"), _("Search All Blocks"), "canvas.add");
+    add_button (self, "document-open-symbolic", _ ("Add File…"),
+                _ ("Add Another Table to Combine With This One"), "win.add-files");
+  add_button (self, "list-add-symbolic", _ ("Next Step"), _ ("Search All Blocks"), "canvas.add");
   if (node->n_wires == 2 && !node->block->inputs[0].many)
-    add_button (self, "tenon-swap-symbolic", _("Swap Tables"), _("Exchange the Two Inputs"), "canvas.swap");
+    add_button (self, "tenon-swap-symbolic", _ ("Swap Tables"), _ ("Exchange the Two Inputs"), "canvas.swap");
 }
 
 static gboolean
@@ -99,7 +104,8 @@ update (gpointer data)
   g_autoptr (GArray) outputs = tn_selected_outputs (self->document);
   gboolean unused = outputs->len == g_strv_length ((char **) tn_document_get_selection (self->document));
   for (guint i = 0; unused && i < outputs->len; i++)
-    unused = !tn_output_is_wired (tn_document_get_pipeline (self->document), g_array_index (outputs, TnPlug, i));
+    unused =
+      !tn_output_is_wired (tn_document_get_pipeline (self->document), g_array_index (outputs, TnPlug, i));
   if (unused && outputs->len > 1)
     offer_combining (self, outputs->len);
   else if (unused && outputs->len == 1)
@@ -119,7 +125,8 @@ static void
 outcome_changed (TnOffers *self, const char *id)
 {
   if (tn_document_get_shown_node (self->document) == tn_document_get_node (self->document, id) &&
-      tn_document_get_selection (self->document)[0] != NULL && tn_document_get_selection (self->document)[1] == NULL)
+      tn_document_get_selection (self->document)[0] != NULL &&
+      tn_document_get_selection (self->document)[1] == NULL)
     queue_update (self);
 }
 
@@ -144,17 +151,19 @@ static void
 tn_offers_init (TnOffers *self)
 {
   gtk_widget_add_css_class (GTK_WIDGET (self), "floating-bar");
-  tn_set_accessible_name (GTK_WIDGET (self), _("Next steps"));
+  tn_set_accessible_name (GTK_WIDGET (self), _ ("Next steps"));
 }
 
 GtkWidget *
 tn_offers_new (TnDocument *document)
 {
-  TnOffers *self = g_object_new (TN_TYPE_OFFERS, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_START, "spacing", 2, "visible", FALSE, NULL);
+  TnOffers *self = g_object_new (TN_TYPE_OFFERS, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_START,
+                                 "spacing", 2, "visible", FALSE, NULL);
   self->document = g_object_ref (document);
   g_signal_connect_object (document, "changed", G_CALLBACK (queue_update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "selection-changed", G_CALLBACK (queue_update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "outcome-changed", G_CALLBACK (outcome_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "outcome-changed", G_CALLBACK (outcome_changed), self,
+                           G_CONNECT_SWAPPED);
   queue_update (self);
   return GTK_WIDGET (self);
 }

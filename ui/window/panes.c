@@ -1,14 +1,29 @@
 /* Which panes are shown, how large they are, and which has the focus. */
 #include "canvas/finder.h"
 #include "canvas/widgets.h"
-#include "inspector/inspector.h"
 #include "model/state.h"
-#include "preview/preview.h"
 #include "window/offers.h"
 #include "window/private.h"
 #include "window/start.h"
 
-enum { USUAL_WIDTH = 1440, USUAL_HEIGHT = 900, INSPECTOR_WIDTH = 340, NARROW_INSPECTOR_WIDTH = 300, NARROW_WINDOW = 1200 };
+#if __has_include("inspector/inspector.h")
+#include "inspector/inspector.h"
+#else
+#define tn_inspector_new(document) adw_bin_new ()
+#endif
+#if __has_include("preview/preview.h")
+#include "preview/preview.h"
+#else
+#define tn_preview_new(document) adw_bin_new ()
+#endif
+
+enum {
+  USUAL_WIDTH = 1440,
+  USUAL_HEIGHT = 900,
+  INSPECTOR_WIDTH = 340,
+  NARROW_INSPECTOR_WIDTH = 300,
+  NARROW_WINDOW = 1200
+};
 #define CANVAS_SHARE 0.54
 
 static gboolean
@@ -126,7 +141,8 @@ static GdkRectangle
 screen_size (TnWindow *self)
 {
   GdkRectangle size = { 0, 0, USUAL_WIDTH, USUAL_HEIGHT };
-  g_autoptr (GdkMonitor) monitor = g_list_model_get_item (gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
+  g_autoptr (GdkMonitor) monitor =
+    g_list_model_get_item (gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self))), 0);
   if (monitor != NULL)
     gdk_monitor_get_geometry (monitor, &size);
   return size;
@@ -145,7 +161,8 @@ restore_sizes (TnWindow *self)
 
   const gboolean narrow = width < NARROW_WINDOW;
   gtk_widget_set_size_request (GTK_WIDGET (self->palette_pane), narrow ? 164 : 200, -1);
-  gtk_widget_set_size_request (GTK_WIDGET (self->inspector_pane), narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH, -1);
+  gtk_widget_set_size_request (GTK_WIDGET (self->inspector_pane),
+                               narrow ? NARROW_INSPECTOR_WIDTH : INSPECTOR_WIDTH, -1);
   gtk_paned_set_position (self->inspector_paned, width);
   gtk_paned_set_position (self->preview_paned, (int) (CANVAS_SHARE * (height - 50)));
 }
@@ -173,7 +190,7 @@ tn_window_init_panes (TnWindow *self)
   };
   g_action_map_add_action_entries (G_ACTION_MAP (self), toggles, G_N_ELEMENTS (toggles), self);
 
-  TnFinder *palette = tn_finder_new (_("Search blocks"));
+  TnFinder *palette = tn_finder_new (_ ("Search blocks"));
   tn_finder_make_palette (palette);
   tn_finder_add_blocks (palette, NULL);
   g_signal_connect_swapped (palette, "picked", G_CALLBACK (block_picked), self);

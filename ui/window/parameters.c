@@ -15,7 +15,8 @@ struct _TnParameters {
 
 G_DEFINE_FINAL_TYPE (TnParameters, tn_parameters, ADW_TYPE_WINDOW)
 
-/* What reads as a number, a truth value, a list or a quoted text in JSON is that; the rest is text as typed. */
+/* What reads as a number, a truth value, a list or a quoted text in JSON is that; the rest is text as typed.
+ */
 static json_object *
 value_of (const char *typed)
 {
@@ -35,15 +36,16 @@ spelling_of (json_object *value)
 static const char *
 collect (TnParameters *self, json_object *parameters)
 {
-  for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->rows)); row != NULL; row = gtk_widget_get_next_sibling (row)) {
+  for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->rows)); row != NULL;
+       row = gtk_widget_get_next_sibling (row)) {
     GtkWidget *field = gtk_widget_get_first_child (row);
     const char *name = gtk_editable_get_text (GTK_EDITABLE (field));
     const char *value = gtk_editable_get_text (GTK_EDITABLE (gtk_widget_get_next_sibling (field)));
     const char *problem = NULL;
     if (json_object_object_get_ex (parameters, name, NULL))
-      problem = _("Two parameters have the same name.");
+      problem = _ ("Two parameters have the same name.");
     else if (!tn_id_is_valid (name) && (*name != '\0' || *value != '\0'))
-      problem = _("A name is made of letters, digits, “_” and “-”.");
+      problem = _ ("A name is made of letters, digits, “_” and “-”.");
     tn_set_style (field, "error", problem != NULL);
     if (problem != NULL)
       return problem;
@@ -62,8 +64,9 @@ apply (TnParameters *self)
   if (problem != NULL)
     return;
   g_autofree char *text = tn_json_format (parameters);
-  tn_document_edit (self->document, tn_pipeline_set_parameters (tn_document_get_pipeline (self->document), text),
-                    _("Change Parameters"), "parameters");
+  tn_document_edit (self->document,
+                    tn_pipeline_set_parameters (tn_document_get_pipeline (self->document), text),
+                    _ ("Change Parameters"), "parameters");
 }
 
 static void
@@ -76,7 +79,8 @@ remove_row (GtkWidget *button, TnParameters *self)
 static GtkWidget *
 add_field (TnParameters *self, GtkWidget *row, const char *label, const char *text)
 {
-  GtkWidget *field = g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text", label, "hexpand", TRUE, NULL);
+  GtkWidget *field =
+    g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text", label, "hexpand", TRUE, NULL);
   tn_set_accessible_name (field, label);
   g_signal_connect_swapped (field, "changed", G_CALLBACK (apply), self);
   gtk_box_append (GTK_BOX (row), field);
@@ -87,10 +91,11 @@ static GtkWidget *
 add_row (TnParameters *self, const char *name, const char *value)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *first = add_field (self, row, _("Name"), name);
-  add_field (self, row, _("Value"), value);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE, "tooltip-text", _("Remove Parameter"), NULL);
-  tn_set_accessible_name (button, _("Remove Parameter"));
+  GtkWidget *first = add_field (self, row, _ ("Name"), name);
+  add_field (self, row, _ ("Value"), value);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE,
+                                    "tooltip-text", _ ("Remove Parameter"), NULL);
+  tn_set_accessible_name (button, _ ("Remove Parameter"));
   g_signal_connect (button, "clicked", G_CALLBACK (remove_row), self);
   gtk_box_append (GTK_BOX (row), button);
   gtk_box_append (self->rows, row);

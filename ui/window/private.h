@@ -53,11 +53,13 @@ void tn_window_focus_previous_pane (TnWindow *self);
 
 /* dialogs.c */
 /* A question with Cancel and one other response, on which `confirmed` is called. Present it. */
-AdwMessageDialog *tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb, TnWindowCommand confirmed);
+AdwMessageDialog *tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb,
+                                 TnWindowCommand confirmed);
 /* Shows the log's errors. */
 void tn_window_report (TnWindow *self, const char *heading, const TnLog *log);
 /* Starts in the pipeline's folder. With a `name` it saves; `pattern` may be NULL. */
-void tn_window_choose (TnWindow *self, const char *title, const char *name, const char *pattern, TnFilesChosen chosen);
+void tn_window_choose (TnWindow *self, const char *title, const char *name, const char *pattern,
+                       TnFilesChosen chosen);
 void tn_window_show_shortcuts (TnWindow *self);
 void tn_window_show_about (TnWindow *self);
 

@@ -83,11 +83,14 @@ announce_success (TnWindow *self, const TnRun *run)
   for (guint i = 0; i < run->log.n_messages; i++)
     n_warnings += run->log.messages[i]->severity == TN_WARNING;
   g_autofree char *name = g_filename_display_basename (run->targets->pdata[0]);
-  g_autofree char *wrote = count == 1 ? g_strdup_printf (_("Wrote “%s”"), name)
-                                      : g_strdup_printf (ngettext ("Wrote %u file", "Wrote %u files", count), count);
-  g_autofree char *warned = g_strdup_printf (ngettext ("%s, with %u warning", "%s, with %u warnings", n_warnings), wrote, n_warnings);
-  g_object_set (tn_window_toast (self, n_warnings > 0 ? warned : wrote), "button-label", _("Show in _Folder"), "action-target",
-                g_variant_new_bytestring (run->targets->pdata[0]), "action-name", "win.show-folder", NULL);
+  g_autofree char *wrote = count == 1
+                             ? g_strdup_printf (_ ("Wrote “%s”"), name)
+                             : g_strdup_printf (ngettext ("Wrote %u file", "Wrote %u files", count), count);
+  g_autofree char *warned =
+    g_strdup_printf (ngettext ("%s, with %u warning", "%s, with %u warnings", n_warnings), wrote, n_warnings);
+  g_object_set (tn_window_toast (self, n_warnings > 0 ? warned : wrote), "button-label",
+                _ ("Show in _Folder"), "action-target", g_variant_new_bytestring (run->targets->pdata[0]),
+                "action-name", "win.show-folder", NULL);
 }
 
 static void
@@ -96,7 +99,7 @@ announce_failure (TnWindow *self, const TnLog *log)
   const TnMessage *error = tn_log_find (log, TN_ERROR);
   if (error != NULL && tn_document_get_node (self->document, error->node) != NULL)
     tn_document_show (self->document, error->node, 0);
-  tn_window_report (self, _("Nothing Was Written"), log);
+  tn_window_report (self, _ ("Nothing Was Written"), log);
 }
 
 static void
@@ -113,7 +116,7 @@ ended (GObject *source, GAsyncResult *result, gpointer application)
     if (succeeded)
       announce_success (self, run);
     else if (g_cancellable_is_cancelled (run->cancellable))
-      tn_window_toast (self, _("Run cancelled; no file was changed"));
+      tn_window_toast (self, _ ("Run cancelled; no file was changed"));
     else
       announce_failure (self, &run->log);
   }
@@ -167,10 +170,12 @@ start_carefully (TnWindow *self, const char *agreed)
     start (self);
     return;
   }
-  g_autofree char *body = g_strconcat (ngettext ("This pipeline did not write this file, or it has been changed since:",
-                                                 "This pipeline did not write these files, or they have been changed since:", count),
-                                       "\n", names->str, NULL);
-  gtk_window_present (GTK_WINDOW (tn_window_ask (self, ngettext ("Replace File?", "Replace Files?", count), body, _("_Replace"), start)));
+  g_autofree char *body = g_strconcat (
+    ngettext ("This pipeline did not write this file, or it has been changed since:",
+              "This pipeline did not write these files, or they have been changed since:", count),
+    "\n", names->str, NULL);
+  gtk_window_present (GTK_WINDOW (
+    tn_window_ask (self, ngettext ("Replace File?", "Replace Files?", count), body, _ ("_Replace"), start)));
 }
 
 static gboolean
@@ -228,7 +233,8 @@ result_file_chosen (TnWindow *self, const char *const *paths)
   if (result.node == NULL)
     return;
   const TnBlock *writer = tn_block_for (TN_SETTING_OUTPUT_PATH);
-  g_autofree char *chosen = g_strconcat (paths[0], strchr (strrchr (paths[0], '/'), '.') == NULL ? ".csv" : "", NULL);
+  g_autofree char *chosen =
+    g_strconcat (paths[0], strchr (strrchr (paths[0], '/'), '.') == NULL ? ".csv" : "", NULL);
   g_autoptr (GFile) file = g_file_new_for_path (chosen);
   g_autofree char *path = tn_document_spell_path (self->document, file);
   g_autofree char *settings = tn_block_settings_with (writer, TN_SETTING_OUTPUT_PATH, path);
@@ -250,5 +256,5 @@ tn_window_save_result (TnWindow *self)
     node = tn_pipeline_node (pipeline, node->wires[0].node);
   g_autofree char *stem = g_strjoin ("-", node->id, port, NULL);
   g_autofree char *name = tn_free_output_name (pipeline, stem);
-  tn_window_choose (self, _("Save Result"), name, NULL, result_file_chosen);
+  tn_window_choose (self, _ ("Save Result"), name, NULL, result_file_chosen);
 }

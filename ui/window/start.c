@@ -10,18 +10,22 @@
 enum { MOST_RECENT = 3, COLUMNS = 3 };
 
 static void
-add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *detail, const char *action, const char *path)
+add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *detail, const char *action,
+          const char *path)
 {
-  GtkWidget *lines = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *lines =
+    g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
   gtk_box_append (GTK_BOX (lines), tn_line_new (title, NULL));
   gtk_box_append (GTK_BOX (lines), tn_line_new (detail, "finder-detail"));
-  for (GtkWidget *line = gtk_widget_get_first_child (lines); line != NULL; line = gtk_widget_get_next_sibling (line))
+  for (GtkWidget *line = gtk_widget_get_first_child (lines); line != NULL;
+       line = gtk_widget_get_next_sibling (line))
     g_object_set (line, "width-chars", 18, "max-width-chars", 18, "hexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
   gtk_box_append (GTK_BOX (box), icon);
   gtk_box_append (GTK_BOX (box), lines);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "tooltip-text", detail, "action-target", g_variant_new_bytestring (path),
-                                    "action-name", action, "css-classes", TN_NAMES ("start-tile"), NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "tooltip-text", detail, "action-target",
+                                    g_variant_new_bytestring (path), "action-name", action, "css-classes",
+                                    TN_NAMES ("start-tile"), NULL);
   tn_set_accessible_name (button, title);
   gtk_flow_box_append (shelf, button);
   gtk_widget_set_focusable (gtk_widget_get_parent (button), FALSE);
@@ -30,8 +34,9 @@ add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *det
 static GtkFlowBox *
 add_shelf (GtkBox *shelves, const char *heading)
 {
-  GtkFlowBox *shelf = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
-                                    "max-children-per-line", COLUMNS, "row-spacing", 8, "column-spacing", 8, NULL);
+  GtkFlowBox *shelf =
+    g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
+                  "max-children-per-line", COLUMNS, "row-spacing", 8, "column-spacing", 8, NULL);
   gtk_box_append (shelves, tn_line_new (heading, "heading"));
   gtk_box_append (shelves, GTK_WIDGET (shelf));
   return shelf;
@@ -41,13 +46,13 @@ static void
 add_recent (GtkBox *shelves)
 {
   g_auto (GStrv) paths = tn_recent_list ();
-  GtkFlowBox *shelf = paths[0] != NULL ? add_shelf (shelves, _("Recent")) : NULL;
+  GtkFlowBox *shelf = paths[0] != NULL ? add_shelf (shelves, _ ("Recent")) : NULL;
   for (guint i = 0; paths[i] != NULL && i < MOST_RECENT; i++) {
     g_autofree char *title = tn_path_stem (paths[i]);
     g_autofree char *folder = g_path_get_dirname (paths[i]);
     g_autofree char *place = tn_path_abbreviate (folder);
-    GtkWidget *icon = g_object_new (GTK_TYPE_IMAGE, "icon-name", "document-open-recent-symbolic", "valign", GTK_ALIGN_CENTER,
-                                    "css-classes", TN_NAMES ("block-tile", "plain"), NULL);
+    GtkWidget *icon = g_object_new (GTK_TYPE_IMAGE, "icon-name", "document-open-recent-symbolic", "valign",
+                                    GTK_ALIGN_CENTER, "css-classes", TN_NAMES ("block-tile", "plain"), NULL);
     add_tile (shelf, icon, title, place, "win.open-path", paths[i]);
   }
 }
@@ -57,7 +62,7 @@ static void
 add_examples (GtkBox *shelves)
 {
   g_autoptr (GPtrArray) paths = tn_examples_list ();
-  GtkFlowBox *shelf = paths->len > 0 ? add_shelf (shelves, _("Examples")) : NULL;
+  GtkFlowBox *shelf = paths->len > 0 ? add_shelf (shelves, _ ("Examples")) : NULL;
   for (guint i = 0; i < paths->len; i++) {
     g_auto (TnLog) log = { 0 };
     g_autoptr (TnPipeline) pipeline = tn_pipeline_load (paths->pdata[i], &log);
@@ -65,7 +70,8 @@ add_examples (GtkBox *shelves)
     if (last == NULL)
       continue;
     g_autofree char *title = last->title != NULL ? g_strdup (last->title) : tn_path_stem (paths->pdata[i]);
-    add_tile (shelf, tn_tile_new (last->block), title, _(last->block->title), "win.open-example", paths->pdata[i]);
+    add_tile (shelf, tn_tile_new (last->block), title, _ (last->block->title), "win.open-example",
+              paths->pdata[i]);
   }
 }
 
@@ -82,6 +88,6 @@ tn_start_page_new (void)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/app/tenon/Tenon/ui/start.ui");
   g_signal_connect (gtk_builder_get_object (builder, "shelves"), "map", G_CALLBACK (fill_shelves), NULL);
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", gtk_builder_get_object (builder, "page"), "hscrollbar-policy",
-                       GTK_POLICY_NEVER, "css-classes", TN_NAMES ("start-page"), NULL);
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", gtk_builder_get_object (builder, "page"),
+                       "hscrollbar-policy", GTK_POLICY_NEVER, "css-classes", TN_NAMES ("start-page"), NULL);
 }

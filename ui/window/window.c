@@ -87,7 +87,8 @@ show_folder (G_GNUC_UNUSED GSimpleAction *action, GVariant *path, gpointer self)
 void
 tn_window_enable (TnWindow *self, const char *action, gboolean enabled)
 {
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), enabled);
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)),
+                               enabled);
 }
 
 AdwToast *
@@ -106,7 +107,8 @@ update_title (TnWindow *self)
 {
   GFile *file = tn_document_get_file (self->document);
   const gboolean unused = tn_window_is_unused (self);
-  g_autofree char *name = file != NULL ? tn_path_stem (g_file_peek_path (file)) : g_strdup (unused ? _("Tenon") : _("Untitled"));
+  g_autofree char *name =
+    file != NULL ? tn_path_stem (g_file_peek_path (file)) : g_strdup (unused ? _ ("Tenon") : _ ("Untitled"));
   g_autofree char *title = g_strconcat (tn_document_is_modified (self->document) ? "• " : "", name, NULL);
   g_autofree char *folder = tn_path_abbreviate (tn_document_get_pipeline (self->document)->folder);
   adw_window_title_set_title (self->title, title);
@@ -115,7 +117,8 @@ update_title (TnWindow *self)
 }
 
 static void
-update_history_button (TnWindow *self, const char *action, GtkWidget *button, const char *verb, const char *step)
+update_history_button (TnWindow *self, const char *action, GtkWidget *button, const char *verb,
+                       const char *step)
 {
   g_autofree char *tooltip = g_strjoin (": ", verb, step, NULL);
   gtk_widget_set_tooltip_text (button, tooltip);
@@ -127,8 +130,10 @@ document_changed (TnWindow *self)
 {
   const gboolean has_nodes = tn_document_get_pipeline (self->document)->n_nodes > 0;
   update_title (self);
-  update_history_button (self, "undo", self->undo_button, _("Undo"), tn_document_get_undo_label (self->document));
-  update_history_button (self, "redo", self->redo_button, _("Redo"), tn_document_get_redo_label (self->document));
+  update_history_button (self, "undo", self->undo_button, _ ("Undo"),
+                         tn_document_get_undo_label (self->document));
+  update_history_button (self, "redo", self->redo_button, _ ("Redo"),
+                         tn_document_get_redo_label (self->document));
   tn_window_enable (self, "run", has_nodes && self->run == NULL);
   tn_window_enable (self, "copy-command", has_nodes);
   tn_window_update_panes (self);
@@ -144,7 +149,8 @@ busy_changed (TnWindow *self)
 static void
 zoom_changed (TnWindow *self)
 {
-  g_autofree char *percent = g_strdup_printf (_("%d%%"), (int) round (tn_canvas_get_zoom (self->canvas) * 100));
+  g_autofree char *percent =
+    g_strdup_printf (_ ("%d%%"), (int) round (tn_canvas_get_zoom (self->canvas) * 100));
   gtk_button_set_label (self->zoom_button, percent);
 }
 
@@ -162,7 +168,8 @@ tn_window_close_request (GtkWindow *window)
 {
   TnWindow *self = TN_WINDOW (window);
   const TnPipeline *pipeline = tn_document_get_pipeline (self->document);
-  const gboolean worthless = tn_document_get_file (self->document) == NULL && pipeline->n_nodes + pipeline->n_notes == 0;
+  const gboolean worthless =
+    tn_document_get_file (self->document) == NULL && pipeline->n_nodes + pipeline->n_notes == 0;
   if (tn_document_is_modified (self->document) && !worthless && !self->may_close) {
     tn_window_ask_to_save (self);
     return GDK_EVENT_STOP;
@@ -231,7 +238,8 @@ tn_window_class_init (TnWindowClass *class)
 
   /* These are not the application's accelerators, which a text field could not take for itself. */
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo",
+                                       NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_y, GDK_CONTROL_MASK, "win.redo", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste", NULL);
 }
@@ -246,7 +254,9 @@ add_actions (TnWindow *self)
   };
   g_action_map_add_action_entries (G_ACTION_MAP (self), with_paths, G_N_ELEMENTS (with_paths), self);
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    g_action_map_add_action_entries (G_ACTION_MAP (self), &(GActionEntry){ .name = commands[i].name, .activate = activate_command }, 1, self);
+    g_action_map_add_action_entries (
+      G_ACTION_MAP (self), &(GActionEntry){ .name = commands[i].name, .activate = activate_command }, 1,
+      self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "canvas", tn_canvas_get_actions (self->canvas));
 }
 
