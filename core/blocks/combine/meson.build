@@ -1,1 +1,1 @@
-blocks = ['join', 'lookup', 'asof-join', 'union', 'zip', 'cross-join']
+blocks = ['join', 'lookup', 'asof-join', 'fuzzy-match', 'union', 'zip', 'cross-join']
