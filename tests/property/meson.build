@@ -1,0 +1,9 @@
+property_tests = {
+  'matching': files('model.c', 'naive-match.c'),
+  'scanner': [],
+  'stacking': [],
+}
+foreach name, helpers : property_tests
+  program = executable('test-' + name, 'test-@0@.c'.format(name), helpers, dependencies: support_dep)
+  test(name, program, suite: ['property', 'threads'], timeout: 120)
+endforeach

@@ -1,0 +1,5 @@
+support_dep = declare_dependency(
+  link_with: static_library('support', 'sandbox.c', include_directories: tests_include, dependencies: libtenon_dep),
+  include_directories: tests_include,
+  dependencies: libtenon_dep,
+)
