@@ -23,12 +23,6 @@
     <file alias="tenon-filter-symbolic.svg">icons/tenon-filter-symbolic.svg</file>
     <file alias="tenon-formula-symbolic.svg">icons/tenon-formula-symbolic.svg</file>
     <file alias="tenon-fuzzy-match-symbolic.svg">icons/tenon-fuzzy-match-symbolic.svg</file>
-    <file alias="tenon-join-anti-symbolic.svg">icons/tenon-join-anti-symbolic.svg</file>
-    <file alias="tenon-join-full-symbolic.svg">icons/tenon-join-full-symbolic.svg</file>
-    <file alias="tenon-join-inner-symbolic.svg">icons/tenon-join-inner-symbolic.svg</file>
-    <file alias="tenon-join-left-symbolic.svg">icons/tenon-join-left-symbolic.svg</file>
-    <file alias="tenon-join-right-symbolic.svg">icons/tenon-join-right-symbolic.svg</file>
-    <file alias="tenon-join-semi-symbolic.svg">icons/tenon-join-semi-symbolic.svg</file>
     <file alias="tenon-join-symbolic.svg">icons/tenon-join-symbolic.svg</file>
     <file alias="tenon-limit-symbolic.svg">icons/tenon-limit-symbolic.svg</file>
     <file alias="tenon-lookup-symbolic.svg">icons/tenon-lookup-symbolic.svg</file>
@@ -52,5 +46,11 @@
     <file alias="tenon-working-symbolic.svg">icons/tenon-working-symbolic.svg</file>
     <file alias="tenon-write-symbolic.svg">icons/tenon-write-symbolic.svg</file>
     <file alias="tenon-zip-symbolic.svg">icons/tenon-zip-symbolic.svg</file>
+    <file alias="tn-venn-anti-symbolic.svg">icons/tn-venn-anti-symbolic.svg</file>
+    <file alias="tn-venn-full-symbolic.svg">icons/tn-venn-full-symbolic.svg</file>
+    <file alias="tn-venn-inner-symbolic.svg">icons/tn-venn-inner-symbolic.svg</file>
+    <file alias="tn-venn-left-symbolic.svg">icons/tn-venn-left-symbolic.svg</file>
+    <file alias="tn-venn-right-symbolic.svg">icons/tn-venn-right-symbolic.svg</file>
+    <file alias="tn-venn-semi-symbolic.svg">icons/tn-venn-semi-symbolic.svg</file>
   </gresource>
 </gresources>

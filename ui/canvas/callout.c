@@ -48,11 +48,12 @@ tn_callout_new (TnDocument *document, const TnMessage *message, gboolean unfolde
   self->document = document;
   self->message = tn_message_copy (message);
   self->unfolded = unfolded;
-  gtk_box_append (GTK_BOX (self), unfolded ? tn_paragraph_new (message->text, NULL, UNFOLDED_LINES)
-                                           : tn_line_new (message->text, NULL));
+  GtkWidget *text = unfolded ? tn_paragraph_new (message->text, NULL) : tn_label_new (message->text, NULL);
+  g_object_set (text, "lines", UNFOLDED_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_box_append (GTK_BOX (self), text);
   for (guint i = 0; unfolded && message->fixes != NULL && i < message->fixes->len; i++) {
     const TnFix *fix = message->fixes->pdata[i];
-    GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", tn_line_new (fix->label, NULL), "halign",
+    GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", tn_label_new (fix->label, NULL), "halign",
                                       GTK_ALIGN_START, "focus-on-click", FALSE, "action-name", "callout.fix",
                                       "action-target", g_variant_new_uint32 (i), NULL);
     tn_set_accessible_name (button, fix->label);

@@ -13,7 +13,7 @@ G_DEFINE_FINAL_TYPE (TnCanvas, tn_canvas, GTK_TYPE_WIDGET)
 static void
 drop_child (gpointer child)
 {
-  if (tn_holds_focus (child))
+  if (tn_has_focus_within (child))
     gtk_root_set_focus (gtk_widget_get_root (child), gtk_widget_get_parent (child));
   gtk_widget_unparent (child);
 }
@@ -42,7 +42,7 @@ sticker_at (TnCanvas *self, GPtrArray *stickers, guint index)
 {
   if (index == stickers->len) {
     const gboolean is_note = stickers == self->notes;
-    GtkWidget *label = is_note ? tn_paragraph_new ("", NULL, -1) : tn_line_new ("", NULL);
+    GtkWidget *label = is_note ? tn_paragraph_new ("", NULL) : tn_label_new ("", NULL);
     gtk_widget_set_valign (label, GTK_ALIGN_START);
     GtkWidget *sticker =
       g_object_new (ADW_TYPE_BIN, "css-name", is_note ? "note" : "group", "child", label, "focusable", TRUE,
@@ -142,7 +142,7 @@ selection_changed (TnCanvas *self)
   const TnNode *shown = tn_document_get_shown_node (self->document);
   if (shown != NULL)
     gtk_widget_insert_before (ensure_card (self, shown), GTK_WIDGET (self), NULL);
-  if (tn_holds_focus (GTK_WIDGET (self)) && self->popover == NULL)
+  if (tn_has_focus_within (GTK_WIDGET (self)) && self->popover == NULL)
     focus_shown_node (self);
   if (self->drag.kind == TN_DRAG_NONE)
     tn_canvas_reveal (self);
@@ -250,7 +250,7 @@ tn_canvas_grab_focus (GtkWidget *widget)
 static gboolean
 tn_canvas_focus (GtkWidget *widget, GtkDirectionType direction)
 {
-  if (!tn_holds_focus (widget))
+  if (!tn_has_focus_within (widget))
     return gtk_widget_grab_focus (widget);
   GtkWidget *child = gtk_widget_get_focus_child (widget);
   return child != NULL && gtk_widget_child_focus (child, direction);

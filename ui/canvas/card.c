@@ -66,14 +66,6 @@ table_at (const TnOutcome *outcome, guint port)
   return outcome != NULL && outcome->status == TN_NODE_DONE ? outcome->tables[port] : NULL;
 }
 
-static char *
-count_of (const char *format, guint count)
-{
-  GString *text = g_string_new (format);
-  g_string_replace (text, "%s", tn_count (count).text, 1);
-  return g_string_free (text, FALSE);
-}
-
 static void
 update_output (TnCard *self, guint index, const TnOutcome *outcome, gboolean shown)
 {
@@ -81,7 +73,7 @@ update_output (TnCard *self, guint index, const TnOutcome *outcome, gboolean sho
   const Port *widgets = &self->ports[TN_SIDE_OUTPUT][index];
   const TnTable *table = table_at (outcome, index);
   const guint n_rows = table != NULL ? table->n_rows : 0;
-  g_autofree char *rows = table != NULL ? count_of (ngettext ("%s row", "%s rows", n_rows), n_rows) : NULL;
+  g_autofree char *rows = table != NULL ? tn_count_rows (n_rows) : NULL;
   g_autofree char *counted = g_strdup_printf ("%s  %s", tn_port_label (port), tn_count (n_rows).text);
   const gboolean alone = tn_ports_count (self->block->outputs) == 1;
   gtk_label_set_text (GTK_LABEL (widgets->label), table == NULL ? tn_port_label (port)
@@ -130,7 +122,7 @@ summarize (TnCard *self, const TnNode *node, const char *title, const TnOutcome 
   if ((detail == NULL || *detail == '\0') && table != NULL) {
     const guint n_columns = table->schema->n_columns;
     g_free (detail);
-    detail = count_of (ngettext ("%s column", "%s columns", n_columns), n_columns);
+    detail = g_strdup_printf (ngettext ("%s column", "%s columns", n_columns), tn_count (n_columns).text);
   }
   if (g_str_equal (title, _ (self->block->title)))
     return g_strdup (detail != NULL ? detail : _ (states[self->state].name));
@@ -152,7 +144,7 @@ update_callout (TnCard *self, const TnMessage *message, gboolean unfolded)
   if (self->callout != NULL && message != NULL &&
       tn_callout_shows (TN_CALLOUT (self->callout), message, unfolded))
     return;
-  if (self->callout != NULL && tn_holds_focus (self->callout))
+  if (self->callout != NULL && tn_has_focus_within (self->callout))
     gtk_widget_grab_focus (GTK_WIDGET (self));
   g_clear_pointer (&self->callout, gtk_widget_unparent);
   if (message != NULL) {
@@ -306,7 +298,7 @@ add_ports (TnCard *self, TnSide side)
     GtkWidget *dot =
       g_object_new (ADW_TYPE_BIN, "css-name", "port", "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
     self->ports[side][i].dot = adopt (self, dot);
-    self->ports[side][i].label = adopt (self, tn_line_new (tn_port_label (&ports[i]), "port-label"));
+    self->ports[side][i].label = adopt (self, tn_label_new (tn_port_label (&ports[i]), "port-label"));
   }
 }
 
@@ -320,8 +312,8 @@ tn_card_new (TnDocument *document, const TnNode *node)
 
   GtkWidget *lines =
     g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
-  gtk_box_append (GTK_BOX (lines), self->title = tn_line_new ("", "node-title"));
-  gtk_box_append (GTK_BOX (lines), self->summary = tn_line_new ("", "node-summary"));
+  gtk_box_append (GTK_BOX (lines), self->title = tn_label_new ("", "node-title"));
+  gtk_box_append (GTK_BOX (lines), self->summary = tn_label_new ("", "node-summary"));
   self->header = adopt (self, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9));
   gtk_box_append (GTK_BOX (self->header), tn_tile_new (node->block));
   gtk_box_append (GTK_BOX (self->header), lines);

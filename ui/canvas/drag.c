@@ -58,7 +58,7 @@ tn_drag_begin (TnCanvas *self, graphene_point_t pixels, gboolean pans, gboolean 
     self->drag.kind = TN_DRAG_BAND;
     self->drag.selection = extends ? g_strdupv ((char **) tn_document_get_selection (self->document)) : NULL;
   }
-  if (!tn_holds_focus (GTK_WIDGET (self)))
+  if (!tn_has_focus_within (GTK_WIDGET (self)))
     gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 

@@ -86,9 +86,9 @@ row_new (TnFinder *self, const TnFinderItem *item)
   const char *detail = item->title != NULL ? item->detail : _ (item->block->summary);
   GtkWidget *lines =
     g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
-  gtk_box_append (GTK_BOX (lines), tn_line_new (title, NULL));
+  gtk_box_append (GTK_BOX (lines), tn_label_new (title, NULL));
   if (!self->is_palette)
-    gtk_box_append (GTK_BOX (lines), tn_line_new (detail, "finder-detail"));
+    gtk_box_append (GTK_BOX (lines), tn_label_new (detail, "finder-detail"));
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 9);
   gtk_box_append (GTK_BOX (box), tn_tile_new (item->block));
   gtk_box_append (GTK_BOX (box), lines);
@@ -111,7 +111,7 @@ update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
     gtk_list_box_row_set_header (row, NULL);
   else if (gtk_list_box_row_get_header (row) == NULL)
     gtk_list_box_row_set_header (
-      row, tn_line_new (_ (tn_category_title (item->block->category)), "finder-heading"));
+      row, tn_label_new (_ (tn_category_title (item->block->category)), "finder-heading"));
 }
 
 static guint
@@ -185,9 +185,9 @@ static gboolean
 tn_finder_focus (GtkWidget *widget, GtkDirectionType direction)
 {
   TnFinder *self = TN_FINDER (widget);
-  if (tn_holds_focus (GTK_WIDGET (self->list)) && direction == GTK_DIR_TAB_FORWARD)
+  if (tn_has_focus_within (GTK_WIDGET (self->list)) && direction == GTK_DIR_TAB_FORWARD)
     return FALSE;
-  if (tn_holds_focus (GTK_WIDGET (self->list)) && direction == GTK_DIR_TAB_BACKWARD)
+  if (tn_has_focus_within (GTK_WIDGET (self->list)) && direction == GTK_DIR_TAB_BACKWARD)
     return gtk_widget_grab_focus (self->entry);
   return GTK_WIDGET_CLASS (tn_finder_parent_class)->focus (widget, direction);
 }
@@ -244,7 +244,7 @@ tn_finder_init (TnFinder *self)
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "css-classes",
                              TN_NAMES ("navigation-sidebar"), NULL);
   gtk_list_box_set_header_func (self->list, update_header, self, NULL);
-  gtk_list_box_set_placeholder (self->list, tn_line_new (_ ("Nothing found"), "finder-heading"));
+  gtk_list_box_set_placeholder (self->list, tn_label_new (_ ("Nothing found"), "finder-heading"));
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy",
                                  GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
   gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (GTK_WIDGET (self->list))), TRUE);

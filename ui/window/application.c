@@ -23,7 +23,7 @@ static const struct {
   { "win.save-as", { "<Control><Shift>s" } },
   { "win.run", { "<Control>r", "F5" } },
   { "win.cancel-run", { "<Control>period" } },
-  { "win.save-result", { "<Control>e" } },
+  { "win.save-result", { "<Control><Shift>e" } },
   { "win.parameters", { "<Control>p" } },
   { "win.search", { "<Control>k" } },
   { "win.next-pane", { "F6" } },

@@ -1,3 +1,4 @@
+#include "inspector/parts.h"
 #include "window/private.h"
 
 enum { MOST_ERRORS = 5 };
@@ -66,12 +67,10 @@ tn_window_choose (TnWindow *self, const char *title, const char *name, const cha
     return;
   const GtkFileChooserAction action =
     name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN;
-  self->chooser =
-    GTK_NATIVE_DIALOG (gtk_file_chooser_native_new (title, GTK_WINDOW (self), action, NULL, NULL));
+  self->chooser = GTK_NATIVE_DIALOG (tn_file_chooser_new (GTK_WIDGET (self), title, action,
+                                                          tn_document_get_pipeline (self->document)->folder));
   self->chosen = chosen;
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (self->chooser);
-  g_autoptr (GFile) folder = g_file_new_for_path (tn_document_get_pipeline (self->document)->folder);
-  gtk_file_chooser_set_current_folder (chooser, folder, NULL);
   if (name != NULL)
     gtk_file_chooser_set_current_name (chooser, name);
   else
@@ -83,7 +82,6 @@ tn_window_choose (TnWindow *self, const char *title, const char *name, const cha
     gtk_file_chooser_add_filter (chooser, filter);
   }
   g_signal_connect (chooser, "response", G_CALLBACK (chooser_responded), self);
-  gtk_native_dialog_set_modal (self->chooser, TRUE);
   gtk_native_dialog_show (self->chooser);
 }
 

@@ -97,7 +97,7 @@ update (gpointer data)
 {
   TnOffers *self = data;
   self->update = 0;
-  if (tn_holds_focus (GTK_WIDGET (self)))
+  if (tn_has_focus_within (GTK_WIDGET (self)))
     gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-canvas", NULL);
   tn_remove_children (GTK_WIDGET (self));
 

@@ -1,21 +1,12 @@
 /* Which panes are shown, how large they are, and which has the focus. */
 #include "canvas/finder.h"
 #include "canvas/widgets.h"
+#include "inspector/inspector.h"
 #include "model/state.h"
+#include "preview/preview.h"
 #include "window/offers.h"
 #include "window/private.h"
 #include "window/start.h"
-
-#if __has_include("inspector/inspector.h")
-#include "inspector/inspector.h"
-#else
-#define tn_inspector_new(document) adw_bin_new ()
-#endif
-#if __has_include("preview/preview.h")
-#include "preview/preview.h"
-#else
-#define tn_preview_new(document) adw_bin_new ()
-#endif
 
 enum {
   USUAL_WIDTH = 1440,
@@ -42,7 +33,7 @@ want (TnWindow *self, const char *action)
 static void
 show_pane (TnWindow *self, GtkWidget *pane, gboolean shown)
 {
-  if (!shown && tn_holds_focus (pane))
+  if (!shown && tn_has_focus_within (pane))
     tn_window_focus_canvas (self);
   gtk_widget_set_visible (pane, shown);
 }
@@ -104,7 +95,7 @@ cycle_panes (TnWindow *self, guint step)
                                GTK_WIDGET (self->inspector_pane), GTK_WIDGET (self->preview_pane) };
   const guint count = G_N_ELEMENTS (panes);
   guint current = 0;
-  while (current < count - 1 && !tn_holds_focus (panes[current]))
+  while (current < count - 1 && !tn_has_focus_within (panes[current]))
     current++;
   gtk_window_set_focus_visible (GTK_WINDOW (self), TRUE);
   for (guint i = 1; i < count; i++)

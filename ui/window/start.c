@@ -15,8 +15,8 @@ add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *det
 {
   GtkWidget *lines =
     g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign", GTK_ALIGN_CENTER, NULL);
-  gtk_box_append (GTK_BOX (lines), tn_line_new (title, NULL));
-  gtk_box_append (GTK_BOX (lines), tn_line_new (detail, "finder-detail"));
+  gtk_box_append (GTK_BOX (lines), tn_label_new (title, NULL));
+  gtk_box_append (GTK_BOX (lines), tn_label_new (detail, "finder-detail"));
   for (GtkWidget *line = gtk_widget_get_first_child (lines); line != NULL;
        line = gtk_widget_get_next_sibling (line))
     g_object_set (line, "width-chars", 18, "max-width-chars", 18, "hexpand", TRUE, NULL);
@@ -37,7 +37,7 @@ add_shelf (GtkBox *shelves, const char *heading)
   GtkFlowBox *shelf =
     g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "homogeneous", TRUE,
                   "max-children-per-line", COLUMNS, "row-spacing", 8, "column-spacing", 8, NULL);
-  gtk_box_append (shelves, tn_line_new (heading, "heading"));
+  gtk_box_append (shelves, tn_label_new (heading, "heading"));
   gtk_box_append (shelves, GTK_WIDGET (shelf));
   return shelf;
 }
