@@ -1,10 +1,9 @@
 #include "expr/function.h"
 
-#include "base/bytes.h"
 #include "expr/letters.h"
 
 /* `option` is 1 where the first argument goes between the others. */
-static inline TnStatus
+static TnStatus
 concatenate (const TnCall *call, TnValue *out)
 {
   const guint first = (guint) call->term->option;
@@ -19,14 +18,13 @@ concatenate (const TnCall *call, TnValue *out)
   if (room == NULL)
     return tn_fault_too_long (call);
 
-  /* What is copied past the end lands in the arena's padding, or in room that is not yet taken. */
   char *end = room;
   gboolean any = FALSE;
   for (guint arg = first; arg < call->term->n_args; arg++)
     if (tn_arg_is_present (call, arg)) {
       if (any && first == 1)
-        end = tn_copy_padded (end, separator);
-      end = tn_copy_padded (end, tn_arg (call, arg).text);
+        end = mempcpy (end, separator.bytes, separator.length);
+      end = mempcpy (end, tn_arg (call, arg).text.bytes, tn_arg (call, arg).text.length);
       any = TRUE;
     }
   return tn_give_text (out, (TnText){ room, (gsize) (end - room) });

@@ -87,7 +87,7 @@ tn_term_has_plain_texts (const TnTerm *term)
 {
   for (guint arg = 1; arg < term->n_args; arg++) {
     const TnTerm *other = term->args[arg];
-    if (!other->constant)
+    if (!other->constant || other->type.kind != TN_TEXT)
       return FALSE;
     for (gsize i = 0; i < other->value.text.length; i++) {
       const guchar byte = (guchar) other->value.text.bytes[i];
