@@ -1,6 +1,5 @@
 #include "expr/check.h"
 
-#include "expr/functions.h"
 #include "expr/letters.h"
 
 /* Characters of a term's source that a message shows. */
@@ -161,6 +160,15 @@ tn_terms_time_scale (TnTerm *const *terms, guint n_terms)
   return TN_MICROSECONDS;
 }
 
+static const char *
+advise_on_name (const TnChecker *checker, const TnSyntax *name)
+{
+  if (g_ascii_strncasecmp (name->text, "current_", strlen ("current_")) == 0)
+    return " For today's date, pass a parameter: ${today}.";
+  return checker->source[name->span.start] != '[' ? " If it is meant as text, put it in 'single quotes'."
+                                                  : "";
+}
+
 static TnTerm *
 check_column (TnChecker *checker, TnTerm *term)
 {
@@ -168,13 +176,9 @@ check_column (TnChecker *checker, TnTerm *term)
   const TnSyntax *syntax = term->syntax;
   g_auto (TnLog) log = { 0 };
 
-  if (!tn_schema_bind (scope->schema, syntax->text, "the table", scope->setting, &log, &term->column)) {
-    g_autofree char *literal = tn_expression_quote_text (syntax->text);
-    const gboolean may_be_text = checker->source[syntax->span.start] == '"';
-    return tn_checker_fail (checker, syntax, "%s%s%s%s", tn_log_find (&log, TN_ERROR)->text,
-                            may_be_text ? " Text goes in single quotes: " : "", may_be_text ? literal : "",
-                            may_be_text ? "." : "");
-  }
+  if (!tn_schema_bind (scope->schema, syntax->text, "the table", scope->setting, &log, &term->column))
+    return tn_checker_fail (checker, syntax, "%s%s", tn_log_find (&log, TN_ERROR)->text,
+                            advise_on_name (checker, syntax));
   if (scope->uses[term->column] == TN_USE_NONE) {
     scope->uses[term->column] = TN_USE_READ;
     tn_log_move (scope->log, &log);

@@ -113,7 +113,7 @@ advice_for (const TnTerm *a, const TnTerm *b)
   if (tn_kind_is_dated (other->type.kind) && text->constant)
     return "Write a date as '2026-03-02'.";
   if (text->type.kind == TN_TEXT && other->constant)
-    return "Put the value in single quotes, or convert the text with cast or try_cast.";
+    return "Convert the text with cast or try_cast, or if the value is a code, put it in single quotes.";
   return "Convert one with cast or try_cast.";
 }
 

@@ -1,5 +1,6 @@
 #include "expr/function.h"
 
+#include "compute/normalize.h"
 #include "expr/letters.h"
 
 /* `option` is 1 where the first argument goes between the others. */
@@ -67,6 +68,14 @@ tn_term_as_lower_case (TnChecker *checker, TnTerm *text)
 
   lower->option = TN_CASE_LOWER;
   return tn_term_fold (checker, lower);
+}
+
+static TnStatus
+strip_accents (const TnCall *call, TnValue *out)
+{
+  out->text = tn_arg (call, 0).text;
+  tn_normalize (&out->text, 1, TN_IGNORE_ACCENTS, &call->batch->arena);
+  return TN_GIVES_VALUE;
 }
 
 static gboolean
@@ -218,6 +227,11 @@ const TnFunction tn_text_functions[] = {
     .kernel = change_case,
     .option = TN_CASE_TITLE,
     .alias = "initcap" },
+  { { "strip_accents", "strip_accents(text)", N_ ("Without the accents on its letters."),
+      "strip_accents('São Tomé')", "Sao Tome" },
+    "s",
+    TN_TEXT,
+    .kernel = strip_accents },
   { { "trim", "trim(text, characters?)", N_ ("Without spaces, or any of those characters, at both ends."),
       "trim('  a b ')", "a b" },
     "t?t",

@@ -144,7 +144,7 @@ tn_check_logic (TnChecker *checker, TnTerm *term)
 
   term->type = tn_type_of (TN_BOOLEAN);
   if (kind == TN_SYNTAX_IS_NULL) {
-    if (term->args[0]->evaluate == tn_evaluate_column && term->args[0]->type.kind != TN_ANY)
+    if (term->args[0]->evaluate == tn_evaluate_column)
       term->args[0] = tn_term_as_text (checker, term->args[0]);
     term->kernel = is_blank;
     term->takes_blanks = TRUE;

@@ -160,6 +160,32 @@ parse_extract (TnParser *parser, guint start)
   return tn_parser_close (parser, tn_parser_add (parser, call, tn_parse_expression (parser)), ")");
 }
 
+/* substring(code from 2 for 3), where commas may stand for the words. */
+static TnSyntax *
+parse_substring (TnParser *parser, guint start)
+{
+  TnSyntax *call = tn_parser_node (parser, TN_SYNTAX_CALL, start, "substring");
+
+  do
+    call = tn_parser_add (parser, call, tn_parse_expression (parser));
+  while (call != NULL &&
+         (tn_parser_take (parser, ",") || tn_parser_take (parser, call->n_operands == 1 ? "from" : "for")));
+  return tn_parser_close (parser, call, ")");
+}
+
+/* position('-' in code) */
+static TnSyntax *
+parse_position (TnParser *parser, guint start)
+{
+  TnSyntax *call = tn_parser_node (parser, TN_SYNTAX_CALL, start, "strpos");
+  TnSyntax *part = tn_parse_sought (parser);
+
+  if (part == NULL || !tn_parser_expect (parser, "in"))
+    return NULL;
+  call = tn_parser_add (parser, call, tn_parse_expression (parser));
+  return tn_parser_close (parser, tn_parser_add (parser, call, part), ")");
+}
+
 /* date '2026-03-02'. Without a text after it, the word is a column's name. */
 static gboolean
 take_literal_type (TnParser *parser, TnType *type)
@@ -207,6 +233,10 @@ parse_word (TnParser *parser, guint start)
     return parse_cast (parser, TN_SYNTAX_TRY_CAST, start);
   if (tn_parser_take (parser, "extract ("))
     return parse_extract (parser, start);
+  if (tn_parser_take (parser, "substring ("))
+    return parse_substring (parser, start);
+  if (tn_parser_take (parser, "position ("))
+    return parse_position (parser, start);
   if (tn_parser_take (parser, "interval"))
     return parse_interval (parser, start);
   if (take_literal_type (parser, &type))

@@ -33,6 +33,7 @@ static const Operator operators[] = {
   { "and", AND, TN_SYNTAX_AND, FALSE },
   { "is null", IS, TN_SYNTAX_IS_NULL, FALSE },
   { "is not null", IS, TN_SYNTAX_IS_NULL, TRUE },
+  { "not null", IS, TN_SYNTAX_IS_NULL, TRUE },
   { "is true", IS, TN_SYNTAX_TRUE, FALSE },
   { "is not true", IS, TN_SYNTAX_TRUE, TRUE },
   { "is false", IS, TN_SYNTAX_FALSE, FALSE },
@@ -97,9 +98,12 @@ tn_parser_miss (TnParser *parser, const char *wanted)
   const char *advice = "";
   if (word && g_ascii_strcasecmp (token->text, "is") == 0)
     advice = " Write \"is null\" or \"is not null\", and compare values with =.";
-  else if (word && tn_is_keyword (token->text))
+  else if (g_ascii_isdigit (found.bytes[found.length]) && *found.bytes == ',' && parser->end > 0 &&
+           token[-1].kind == TN_TOKEN_NUMBER)
+    advice = " Write a number with a point and without separators: 1234.5.";
+  else if (word && tn_is_keyword (token->text) && g_str_equal (wanted, "a value"))
     advice = " If it is a column's name, put it in [brackets].";
-  else if (word && parser->end > 0 && token[-1].kind == TN_TOKEN_WORD)
+  else if (word && !tn_is_keyword (token->text) && parser->end > 0 && token[-1].kind == TN_TOKEN_WORD)
     advice = " Put a column's name that has spaces in [brackets].";
   return tn_parser_fail (parser, token->span.start, "Expected %s, not %s.%s", wanted, tn_quoted (found).text,
                          advice);
@@ -290,6 +294,12 @@ TnSyntax *
 tn_parse_expression (TnParser *parser)
 {
   return parse_tighter_than (parser, ANY);
+}
+
+TnSyntax *
+tn_parse_sought (TnParser *parser)
+{
+  return parse_tighter_than (parser, MEMBERSHIP);
 }
 
 static void

@@ -31,6 +31,8 @@ TnSyntax *tn_parser_add (TnParser *parser, TnSyntax *node, TnSyntax *operand);
 TnSyntax *tn_parser_close (TnParser *parser, TnSyntax *node, const char *word);
 
 TnSyntax *tn_parse_expression (TnParser *parser);
+/* One that ends before `in`. */
+TnSyntax *tn_parse_sought (TnParser *parser);
 /* Expressions between commas, and the closing parenthesis. */
 TnSyntax *tn_parse_list (TnParser *parser, TnSyntax *node);
 TnSyntax *tn_parse_operand (TnParser *parser);

@@ -23,8 +23,8 @@ ROWS = 600
 PER_ROUND = 60
 WORDS = ["a", "ab", "Abc", "a,b,,c", " pad ", "Zürich", "São Paulo", "x%y", "INV-2041", "007", "12.50", "日本語", "b_c",
          "a long text of more than sixteen bytes", "a long text of more than sixteen bites"]
-TYPES = {"i": "bigint", "j": "bigint", "p": "decimal(9,2)", "q": "decimal(9,3)", "f": "double", "s": "text", "t": "text",
-         "b": "boolean", "d": "date", "e": "date", "w": "timestamp", "v": "timestamp", "c": "time"}
+TYPES = {"i": "bigint", "j": "bigint", "p": "decimal(9,2)", "q": "decimal(9,3)", "f": "double", "s": "text",
+         "t": "text", "b": "boolean", "d": "date", "e": "date", "w": "timestamp", "v": "timestamp", "c": "time"}
 
 CHOICES = ["case when {B} then {_} else {_} end", "case when {B} then {_} when {B} then {_} end", "if({B}, {_}, {_})",
            "case {n} when 1 then {_} when {n} then {_} else {_} end", "coalesce({_}, {_})", "nullif({_}, {_})",
@@ -48,28 +48,30 @@ GRAMMAR = {
            "cast({I} as decimal(18, 2))", "cast({X} as decimal(18, 1))", "try_cast({S} as decimal(9, 1))",
            "round({F}, 2)«::decimal(30, 2)»"]),
     "F": (["f", "2.5e0", "1e-2"],
-          ["({F} + {X})", "({F} - {F})", "({F} * {I})", "({I} / {I})", "(p / q)", "({F} / {F})", "abs({F})", "floor({F})",
-           "ceil({F})", "sqrt(abs({F}))", "ln(abs({F}) + 1)", "pow({n}, 2)", "(j ^ 2)", "cast({I} as double)",
-           "epoch({W})"]),
+          ["({F} + {X})", "({F} - {F})", "({F} * {I})", "({I} / {I})", "(p / q)", "({F} / {F})", "abs({F})",
+           "floor({F})", "ceil({F})", "sqrt(abs({F}))", "ln(abs({F}) + 1)", "pow({n}, 2)", "(j ^ 2)",
+           "cast({I} as double)", "epoch({W})"]),
     "S": (["s", "t", "{word}", "''"],
-          ["({S} || {S})", "({S} || {I})", "concat({S}, {D}, {B})", "concat_ws('-', {S}, {S})", "upper({S})", "lower({S})",
-           "trim({S})", "ltrim({S}, 'a0')", "rtrim({S})", "left({S}, {n})", "right({S}, {n})", "substr({S}, {n})",
-           "substr({S}, {n}, abs({n}))", "replace({S}, {word}, {S})", "lpad({S}, 3 + {n}«::int», 'é.')", "repeat({S}, {n})",
-           "rpad({S}, 9, '-')", "split_part({S}, ',', {n})", "split_part({S}, 'a', {n})", "cast({X} as text)",
-           "regexp_extract({S}, '{pattern}')", "regexp_extract({S}, '(\\w)(\\d*)', 2)", "monthname({D})", "dayname({W})",
+          ["({S} || {S})", "({S} || {I})", "concat({S}, {D}, {B})", "concat_ws('-', {S}, {S})", "upper({S})",
+           "lower({S})", "trim({S})", "ltrim({S}, 'a0')", "rtrim({S})", "left({S}, {n})", "right({S}, {n})",
+           "substr({S}, {n})", "substr({S}, {n}, abs({n}))", "replace({S}, {word}, {S})",
+           "lpad({S}, 3 + {n}«::int», 'é.')", "repeat({S}, {n})", "rpad({S}, 9, '-')", "split_part({S}, ',', {n})",
+           "split_part({S}, 'a', {n})", "cast({X} as text)", "regexp_extract({S}, '{pattern}')",
+           "regexp_extract({S}, '(\\w)(\\d*)', 2)", "monthname({D})", "dayname({W})",
            "regexp_replace({S}, '{pattern}', '<\\0>')", "regexp_replace({S}, '{pattern}', '_', 'gi')",
            "strftime({W}, '{format}')", "strftime({D}, '{format}')"]),
     "B": (["b", "true", "false", "(i > 0)"],
-          ["({B} and {B})", "({B} or {B})", "(not {B})", "({B} or {B} and not {B})", "({B} is true)", "({B} is not false)",
-           "({I} {op} {X})", "({F} {op} {X})", "({D} {op} {W})", "({D} {op} '2024-02-29')", "(c {op} '12:00')",
-           "({I} in (1, 2.0, 2.5, 3, 5, 8, 13, 21, 34, -1, -2))", "({S} in ({word}, {word}))", "({S} like '{like}')",
-           "({S} not in ('a', 'b', 'ab', 'c', 'd', 'e', 'f', '007', 'Zürich', 'h'))", "({S} not ilike '{like}')",
-           "({S} like '%!%%' escape '!')", "contains({S}, {S})", "starts_with({S}, {word})", "ends_with({S}, {word})",
-           "regexp_matches({S}, '{pattern}')", "regexp_full_match({S}, '{pattern}', 'i')",
-           "({W} - {W} > interval 400 day)", *[test.replace("_}", f"{kind}}}") for test in TESTS for kind in "IXSDW"]]),
+          ["({B} and {B})", "({B} or {B})", "(not {B})", "({B} or {B} and not {B})", "({B} is true)",
+           "({B} is not false)", "({I} {op} {X})", "({F} {op} {X})", "({D} {op} {W})", "({D} {op} '2024-02-29')",
+           "(c {op} '12:00')", "({I} in (1, 2.0, 2.5, 3, 5, 8, 13, 21, 34, -1, -2))", "({S} in ({word}, {word}))",
+           "({S} like '{like}')", "({S} not in ('a', 'b', 'ab', 'c', 'd', 'e', 'f', '007', 'Zürich', 'h'))",
+           "({S} not ilike '{like}')", "({S} like '%!%%' escape '!')", "contains({S}, {S})",
+           "starts_with({S}, {word})", "ends_with({S}, {word})", "regexp_matches({S}, '{pattern}')",
+           "regexp_full_match({S}, '{pattern}', 'i')", "({W} - {W} > interval 400 day)",
+           *[test.replace("_}", f"{kind}}}") for test in TESTS for kind in "IXSDW"]]),
     "D": (["d", "e", "date '2024-02-29'", "date '1969-12-31'"],
-          ["({D} + {n}«::int»)", "({D} - 400)", "last_day({W})", "cast({W} as date)", "date_trunc('{span}', {D})«::date»",
-           "time_bucket(interval 5 month, {D})", "make_date(2000 + {n}, 2, 28)"]),
+          ["({D} + {n}«::int»)", "({D} - 400)", "last_day({W})", "cast({W} as date)",
+           "date_trunc('{span}', {D})«::date»", "time_bucket(interval 5 month, {D})", "make_date(2000 + {n}, 2, 28)"]),
     "W": (["w", "v", "timestamp '2025-12-31 23:59:59.5'"],
           ["({W} + interval ({n}) {unit})", "({W} - interval '1 month 2 days 3 hours')", "({D} + interval 1 month)",
            "date_trunc('{unit}', {W})", "time_bucket(interval 90 minute, {W})", "time_bucket(interval 2 week, {W})",
@@ -112,14 +114,14 @@ def write_table(rng, path):
         return datetime.date(2024, 1, 31) + datetime.timedelta(rng.choice((0, 29, rng.randrange(-22000, 3000))))
 
     def clock():
-        return f"{rng.randrange(24):02}:{rng.randrange(60):02}:{rng.randrange(60):02}" + rng.choice(("", ".5", ".000123"))
+        return ":".join(f"{rng.randrange(limit):02}" for limit in (24, 60, 60)) + rng.choice(("", ".5", ".000123"))
 
     with open(path, "w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow(["row", *TYPES])
         for row in range(ROWS):
             cells = [rng.randrange(-999, 999), rng.randrange(-3, 6), f"{rng.randrange(-9999, 9999) / 100:.2f}",
-                     f"{rng.randrange(-8, 8) / 8:.3f}", f"{rng.uniform(-99, 99):.6e}", rng.choice(WORDS), rng.choice(WORDS),
+                     f"{rng.randrange(-8, 8) / 8:.3f}", f"{rng.uniform(-99, 99):.6e}", *rng.choices(WORDS, k=2),
                      rng.choice(("true", "false")), day(), day(), f"{day()} {clock()}", f"{day()} {clock()}", clock()]
             table.writerow([row, *("" if rng.random() < 0.1 else cell for cell in cells)])
 
@@ -152,7 +154,8 @@ def check_round(tenon, table, db, rng):
     result = run(tenon, table, "formula", "--columns", json.dumps(formulas))
     faults = []
     for n, (kind, expression, values) in enumerate(wanted):
-        wrong = [(row, value) for row, value in zip(result, values, strict=True) if not agree(kind, row[f"x{n}"], value)]
+        pairs = zip(result, values, strict=True)
+        wrong = [(row, value) for row, value in pairs if not agree(kind, row[f"x{n}"], value)]
         for row, value in wrong[:1]:
             cells = {name: row[name] for name in TYPES if re.search(rf"\b{name}\b", expression)}
             faults.append(f"{expression} gives {row[f'x{n}']!r}, not {value!r}, for {cells}")

@@ -64,11 +64,8 @@ column_at (const TnJob *job, guint column)
 void
 tn_rules_add_not_blank (TnRules *rules, TnJob *job, guint column)
 {
-  Rule *rule = add_rule (rules, NOT_BLANK, g_strconcat (column_at (job, column)->name, " is blank", NULL));
-
-  rule->column = column;
-  rule->kind = column_at (job, column)->type.kind;
-  job->inputs[0].relied[column] = TRUE;
+  add_rule (rules, NOT_BLANK, g_strconcat (column_at (job, column)->name, " is blank", NULL))->column =
+    column;
 }
 
 void
@@ -182,8 +179,8 @@ mark_cells (const Rule *rule, const TnChunk *chunk, guint8 *broken)
     const guint32 count = MIN (TN_BATCH, n_rows - first);
     tn_chunk_read (chunk, rule->column, first, count, cells);
     for (guint32 i = 0; i < count; i++)
-      broken[first + i] = rule->check == TYPE ? !tn_convert_cell (&cells[i], rule->kind, room)
-                                              : cells[i].length == 0 || rule->kind == TN_ANY;
+      broken[first + i] =
+        rule->check == TYPE ? !tn_convert_cell (&cells[i], rule->kind, room) : cells[i].length == 0;
   }
 }
 

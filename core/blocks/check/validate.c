@@ -50,7 +50,8 @@ static const TnSetting condition_fields[] = {
 static const TnSetting condition_item = { .kind = TN_SETTING_RECORD,
                                           .fields = condition_fields,
                                           .size = sizeof (Condition),
-                                          .shorthand = TN_NAMES ("expression") };
+                                          .shorthand = TN_NAMES ("expression"),
+                                          .typed.usage = "CONDITION" };
 
 static const TnSetting declared[] = {
   { "required", N_ ("Required columns"), TN_SETTING_LIST, offsetof (TnSettings, required),
