@@ -14,3 +14,13 @@ test('expr-cases', find_program('python3'),
   suite: 'expr',
   timeout: 120,
 )
+test('expr-chunks', find_program('python3'),
+  args: [files('many_chunks.py'), tenon],
+  suite: ['expr', 'threads'],
+  timeout: 300,
+)
+test('expr-peers', find_program('with-peers'),
+  args: [files('against_duckdb.py'), tenon],
+  suite: ['expr', 'peers'],
+  timeout: 300,
+)
