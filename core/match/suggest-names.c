@@ -1,6 +1,5 @@
 #include "match/suggest-names.h"
 
-#define KEY_WORD "id"
 #define SHORTEST_ABBREVIATION 3
 
 static const char *const key_words[] = { "id",  "key",       "code",   "no",  "nr", "num",
@@ -12,7 +11,7 @@ static void
 end_word (GStrvBuilder *words, GString *word)
 {
   if (word->len > 0)
-    g_strv_builder_add (words, g_strv_contains (key_words, word->str) ? KEY_WORD : word->str);
+    g_strv_builder_add (words, word->str);
   g_string_truncate (word, 0);
 }
 
@@ -35,19 +34,25 @@ tn_name_words (const char *name)
   return g_strv_builder_end (words);
 }
 
+static gboolean
+has_any (GStrv words, const char *const *wanted)
+{
+  for (GStrv word = words; *word != NULL; word++)
+    if (g_strv_contains (wanted, *word))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 tn_words_name_a_key (GStrv words)
 {
-  return g_strv_contains ((const char *const *) words, KEY_WORD);
+  return has_any (words, key_words);
 }
 
 gboolean
 tn_words_name_a_label (GStrv words)
 {
-  for (GStrv word = words; *word != NULL; word++)
-    if (g_strv_contains (label_words, *word))
-      return TRUE;
-  return FALSE;
+  return has_any (words, label_words);
 }
 
 static gboolean
@@ -56,12 +61,12 @@ abbreviates (const char *part, const char *whole)
   return strlen (part) >= SHORTEST_ABBREVIATION && g_str_has_prefix (whole, part);
 }
 
-/* The words of `a`, other than the key word, and how many of them `b` has too. */
+/* The words of `a`, other than those for a key, and how many of them `b` has too. */
 static void
 count_shared (GStrv a, GStrv b, guint *n_words, guint *n_shared)
 {
   for (GStrv word = a; *word != NULL; word++) {
-    if (g_str_equal (*word, KEY_WORD))
+    if (g_strv_contains (key_words, *word))
       continue;
     GStrv other = b;
     while (*other != NULL && !g_str_equal (*word, *other) && !abbreviates (*word, *other) &&
@@ -75,17 +80,19 @@ count_shared (GStrv a, GStrv b, guint *n_words, guint *n_shared)
 double
 tn_words_likeness (GStrv a, GStrv b)
 {
-  guint n_a = 0, n_b = 0, n_shared = 0;
-  count_shared (a, b, &n_a, &n_shared);
-  count_shared (b, a, &n_b, &n_shared);
-
-  /* Two tables each have an "id" of their own more often than they share one: "customer_id" fits better. */
-  if ((n_a == 0 || n_b == 0) && tn_words_name_a_key (a) && tn_words_name_a_key (b))
-    return n_a == n_b ? 0.5 : 0.75;
-  if (n_a + n_b == 0)
-    return 0;
-
   g_autofree char *joined_a = g_strjoinv ("", a);
   g_autofree char *joined_b = g_strjoinv ("", b);
-  return g_str_equal (joined_a, joined_b) ? 1 : 0.85 * n_shared / (n_a + n_b);
+  guint n_a = 0, n_b = 0, n_shared = 0;
+
+  /* Two tables each have an "id" of their own more often than they share one: "customer_id" fits better. */
+  if (g_str_equal (joined_a, joined_b))
+    return g_str_equal (joined_a, "id") ? 0.5 : 1;
+
+  count_shared (a, b, &n_a, &n_shared);
+  count_shared (b, a, &n_b, &n_shared);
+  if (n_a > 0 && n_b > 0)
+    return 0.9 * n_shared / (n_a + n_b);
+  if (!tn_words_name_a_key (a) || !tn_words_name_a_key (b))
+    return 0;
+  return n_a == n_b ? 0.5 : 0.75;
 }

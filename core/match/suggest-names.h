@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* The words of a name in lower case, with "number", "code" and their like all spelled "id". */
+/* The words of a name in lower case. */
 GStrv tn_name_words (const char *name);
 
 gboolean tn_words_name_a_key (GStrv words);

@@ -313,7 +313,8 @@ judge_similar (const TnSample *sample, const Candidate *candidate)
   const gboolean is_label = tn_words_name_a_label (left->words) || tn_words_name_a_label (right->words);
 
   return (0.1 + 0.5 * cosine + 0.2 * candidate->names + 0.2 * is_label) * (0.3 + 0.7 * letters) *
-         (0.3 + 0.7 / sqrt (fewest_repeats (candidate->overlap))) * (names_a_key (candidate) ? 0.6 : 1);
+         (0.15 + 0.85 / fewest_repeats (candidate->overlap)) * (1 - 0.2 * most_found (candidate->overlap)) *
+         (names_a_key (candidate) ? 0.6 : 1);
 }
 
 TnSuggestion

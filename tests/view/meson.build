@@ -1,0 +1,6 @@
+foreach name : ['view', 'suggest']
+  test(name, executable('test-' + name, 'test-' + name + '.c', 'tables.c', dependencies: libtenon_dep),
+    protocol: 'tap',
+    suite: 'threads',
+  )
+endforeach

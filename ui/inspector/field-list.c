@@ -198,7 +198,7 @@ hint_for (const TnField *field)
     return tn_value_length (field->value) == 0 ? _ ("None") : NULL;
   if (tn_value_length (field->implied) > 0)
     return field->detected ? _ ("Automatic, until you change it") : NULL;
-  return setting->help != NULL ? _ (setting->help) : NULL;
+  return setting->unset != NULL ? _ (setting->unset) : setting->help != NULL ? _ (setting->help) : NULL;
 }
 
 static void

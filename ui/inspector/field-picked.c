@@ -63,7 +63,7 @@ describe_unset (const TnField *field)
 {
   g_autofree char *implied = describe (field, field->implied);
 
-  if (implied == NULL && field->setting->kind == TN_SETTING_FLAGS)
+  if (implied == NULL && field->setting->kind == TN_SETTING_FLAGS && field->setting->unset == NULL)
     return g_strdup (_ ("None"));
   return tn_field_placeholder (field, implied);
 }

@@ -276,6 +276,8 @@ tn_field_placeholder (const TnField *self, const char *implied)
   if (implied != NULL)
     return self->detected && !self->compact ? g_strdup_printf (_ ("Automatic (%s)"), implied)
                                             : g_strdup (implied);
+  if (self->setting->unset != NULL)
+    return g_strdup (_ (self->setting->unset));
   if (self->compact)
     return g_strdup (tn_field_label (self));
   if (!self->setting->required)
