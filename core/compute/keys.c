@@ -4,6 +4,7 @@
 #include "table/values.h"
 
 #define SHORT_BYTES 15
+#define MOST_PAIRED 3
 
 typedef unsigned __int128 Bits;
 
@@ -121,6 +122,49 @@ make_part (const TnKeyPart *part, TnText *texts, guint32 count, TnKey blank, TnA
   }
 }
 
+/* A short part takes a byte for its length, and a long one a mark and four. */
+static inline gsize
+packed_length (TnKey key)
+{
+  return tn_key_length (key) + (tn_key_is_long (key) ? 1 + sizeof (guint32) : 1);
+}
+
+static inline char *
+pack_part (char *out, TnKey key)
+{
+  const guint32 length = (guint32) tn_key_length (key);
+
+  *out++ = (char) (key.high >> 56);
+  if (tn_key_is_long (key))
+    out = (char *) memcpy (out, &length, sizeof length) + sizeof length;
+  return put_key (out, key);
+}
+
+/* Pairing part by part would copy the first ones over and over, which for a whole wide row is quadratic.
+ * `parts` has `count` keys for each part. */
+static void
+pack_parts (const TnKey *parts, guint n_parts, guint32 count, TnArena *arena, TnKey *keys)
+{
+  for (guint32 i = 0; i < count; i++) {
+    const TnKey *end = parts + i + (gsize) n_parts * count;
+    gboolean blank = FALSE;
+    gsize length = 0;
+
+    for (const TnKey *part = parts + i; part != end; part += count) {
+      blank |= tn_key_is_blank (*part);
+      length += packed_length (*part);
+    }
+    if (blank) {
+      keys[i] = (TnKey){ .high = 0 };
+      continue;
+    }
+    char *bytes = tn_arena_alloc (arena, length), *out = bytes;
+    for (const TnKey *part = parts + i; part != end; part += count)
+      out = pack_part (out, *part);
+    keys[i] = text_key ((TnText){ bytes, length });
+  }
+}
+
 void
 tn_keys_make (const TnKeyRule *rule, const TnChunk *chunk, guint32 first, guint32 count, TnArena *arena,
               TnKey *keys)
@@ -133,6 +177,15 @@ tn_keys_make (const TnKeyRule *rule, const TnChunk *chunk, guint32 first, guint3
   for (guint32 i = 0; rule->n_parts == 0 && i < count; i++)
     keys[i] = short_key (0, 0);
 
+  if (rule->n_parts > MOST_PAIRED) {
+    TnKey *parts = tn_arena_new (arena, TnKey, (gsize) (rule->n_parts + 1) * count);
+    for (guint p = 0; p < rule->n_parts; p++) {
+      tn_chunk_read (chunk, rule->parts[p].column, first, count, texts);
+      make_part (&rule->parts[p], texts, count, blank, arena, parts + (gsize) p * count);
+    }
+    pack_parts (parts, rule->n_parts, count, arena, keys);
+    return;
+  }
   for (guint p = 0; p < rule->n_parts; p++) {
     tn_chunk_read (chunk, rule->parts[p].column, first, count, texts);
     make_part (&rule->parts[p], texts, count, blank, arena, p == 0 ? keys : more);
