@@ -2,6 +2,7 @@
 
 #include "base/phrase.h"
 #include "match/suggest.h"
+#include "settings/json.h"
 
 typedef enum { EQUAL, LESS, AT_MOST, GREATER, AT_LEAST, BETWEEN } Operator;
 typedef enum { BOTH_ENDS, FROM_ONLY, TO_ONLY, NEITHER_END } Bounds;
@@ -21,16 +22,17 @@ struct TnSettings {
 };
 
 static const TnChoice kinds[] = {
-  { "left", N_("Left"), N_("Every left row, with its matches or with blanks."), "tn-venn-left-symbolic" },
-    { "inner", N_("Inner"), N_("Only the rows that match."), "tn-venn-inner-symbolic" },
-      { "right",
-        N_("Right"), N_("The rows that match, then the other right rows."), "tn-venn-right-symbolic" },
-        { "full", N_("Full"), N_("Every row of both tables."), "tn-venn-full-symbolic" },
-          { "semi", N_("Semi"),
-                        N_("The left rows that have a match, once each and with no column added."),
-                            "tn-venn-semi-symbolic" },
-            { "anti", N_("Anti"), N_("The left rows that have no match."), "tn-venn-anti-symbolic" }, { 0 },
-            };
+  { "left", N_ ("Left"), N_ ("Every left row, with its matches or with blanks."),
+    "tenon-join-left-symbolic" },
+  { "inner", N_ ("Inner"), N_ ("Only the rows that match."), "tenon-join-inner-symbolic" },
+  { "right", N_ ("Right"), N_ ("The rows that match, then the other right rows."),
+    "tenon-join-right-symbolic" },
+  { "full", N_ ("Full"), N_ ("Every row of both tables."), "tenon-join-full-symbolic" },
+  { "semi", N_ ("Semi"), N_ ("The left rows that have a match, once each and with no column added."),
+    "tenon-join-semi-symbolic" },
+  { "anti", N_ ("Anti"), N_ ("The left rows that have no match."), "tenon-join-anti-symbolic" },
+  { 0 },
+};
 
 static const TnChoice operators[] = {
   { "=", .label = "=" },
@@ -38,45 +40,48 @@ static const TnChoice operators[] = {
   { "<=", .label = "≤" },
   { ">", .label = ">" },
   { ">=", .label = "≥" },
-  { "between", .label = N_("between") }, { 0 },
-  };
+  { "between", .label = N_ ("between") },
+  { 0 },
+};
 
 static const TnChoice bounds[] = {
-  { "[]", .label = N_("Both ends") },
-    { "[)", .label = N_("The start only") },
-      { "(]", .label = N_("The end only") },
-        { "()", .label = N_("Neither end") }, { 0 },
-      };
+  { "[]", .label = N_ ("Both ends") },
+  { "[)", .label = N_ ("The start only") },
+  { "(]", .label = N_ ("The end only") },
+  { "()", .label = N_ ("Neither end") },
+  { 0 },
+};
 
 static const TnChoice multiples[] = {
-  { "all", N_("Keep all"), .help = N_("One row for each match.") },
-    { "first", N_("Keep the first"), .help = N_("In the right table's order.") },
-      { "last", N_("Keep the last"), .help = N_("In the right table's order.") }, { 0 },
-      };
+  { "all", N_ ("Keep all"), .help = N_ ("One row for each match.") },
+  { "first", N_ ("Keep the first"), .help = N_ ("In the right table's order.") },
+  { "last", N_ ("Keep the last"), .help = N_ ("In the right table's order.") },
+  { 0 },
+};
 
 static const char *const between[] = { "between", NULL };
 
 static const TnSetting condition_fields[] = {
-  { "left", N_("Left column"), TN_SETTING_COLUMN, offsetof (Condition, left), .port = "left",
-                .required = TRUE, .help = N_("The column of the left table.") },
-    { "op", N_("Comparison"), TN_SETTING_CHOICE, offsetof (Condition, op), .choices = operators,
-                .fallback = "\"=\"", .help = N_("How the left value must compare with the right one.") },
-      { "right", N_("Right column"), TN_SETTING_COLUMN, offsetof (Condition, right), .port = "right",
-                     .required = TRUE, .when = { "op", TN_NAMES ("=", "<", "<=", ">", ">=") },
-                     .help = N_("The column of the right table.") },
-        { "from", N_("From"), TN_SETTING_COLUMN, offsetof (Condition, from), .port = "right",
-                      .required = TRUE, .when = { "op", between },
-                      .help = N_("The right column where each range starts; a blank is an open start.") },
-          { "to", N_("To"), TN_SETTING_COLUMN, offsetof (Condition, to), .port = "right", .required = TRUE,
-                      .when = { "op", between },
-                      .help = N_("The right column where each range ends; a blank is an open end.") },
-            { "bounds", N_("Includes"), TN_SETTING_CHOICE, offsetof (Condition, bounds), .choices = bounds,
-                            .fallback = "\"[]\"", .when = { "op", between },
-                            .help = N_("Which ends belong to the range.") },
-              { 0 },
-            };
+  { "left", N_ ("Left column"), TN_SETTING_COLUMN, offsetof (Condition, left), .port = "left",
+    .required = TRUE, .help = N_ ("The column of the left table.") },
+  { "op", N_ ("Comparison"), TN_SETTING_CHOICE, offsetof (Condition, op), .choices = operators,
+    .fallback = "\"=\"", .help = N_ ("How the left value must compare with the right one.") },
+  { "right", N_ ("Right column"), TN_SETTING_COLUMN, offsetof (Condition, right), .port = "right",
+    .required = TRUE, .when = { "op", TN_NAMES ("=", "<", "<=", ">", ">=") },
+    .help = N_ ("The column of the right table.") },
+  { "from", N_ ("From"), TN_SETTING_COLUMN, offsetof (Condition, from), .port = "right", .required = TRUE,
+    .when = { "op", between },
+    .help = N_ ("The right column where each range starts; a blank is an open start.") },
+  { "to", N_ ("To"), TN_SETTING_COLUMN, offsetof (Condition, to), .port = "right", .required = TRUE,
+    .when = { "op", between },
+    .help = N_ ("The right column where each range ends; a blank is an open end.") },
+  { "bounds", N_ ("Includes"), TN_SETTING_CHOICE, offsetof (Condition, bounds), .choices = bounds,
+    .fallback = "\"[]\"", .when = { "op", between }, .help = N_ ("Which ends belong to the range.") },
+  { 0 },
+};
 
 static const TnSetting condition = {
+  .label = N_ ("Condition"),
   .kind = TN_SETTING_RECORD,
   .fields = condition_fields,
   .size = sizeof (Condition),
@@ -88,20 +93,18 @@ static const TnSetting condition = {
 };
 
 static const TnSetting settings_of_join[] = {
-  { "kind",
-    N_("Rows to keep"), TN_SETTING_CHOICE, offsetof (TnSettings, kind),
-        .section =
-          N_("Match"), .choices = kinds, .fallback = "\"left\"", .help = N_("Which rows the result has.") },
-        { "on", N_("Conditions"), TN_SETTING_LIST, offsetof (TnSettings, on),
-                    .section = N_("Match"), .item = &condition,
-                                   .help = N_("A pair of rows matches when all of these hold. Unless set, the names that both tables have are the keys.") },
-                    { "multiple",
-                      N_("Several matches"), TN_SETTING_CHOICE, offsetof (TnSettings, multiple),
-                          .section =
-                            N_("Match"), .choices = multiples, .fallback = "\"all\"",
-                                .help = N_("What to do where a left row matches more than one right row.") },
-                          TN_MATCH_SETTINGS (offsetof (TnSettings, match)), { 0 },
-                      };
+  { "kind", N_ ("Rows to keep"), TN_SETTING_CHOICE, offsetof (TnSettings, kind), .section = N_ ("Match"),
+    .choices = kinds, .fallback = "\"left\"", .help = N_ ("Which rows the result has.") },
+  { "on", N_ ("Conditions"), TN_SETTING_LIST, offsetof (TnSettings, on), .section = N_ ("Match"),
+    .item = &condition,
+    .help = N_ ("A pair of rows matches when all of these hold. Unless set, the names that both tables have "
+                "are the keys.") },
+  { "multiple", N_ ("Several matches"), TN_SETTING_CHOICE, offsetof (TnSettings, multiple),
+    .section = N_ ("Match"), .choices = multiples, .fallback = "\"all\"",
+    .help = N_ ("What to do where a left row matches more than one right row.") },
+  TN_MATCH_SETTINGS (offsetof (TnSettings, match)),
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)
@@ -165,12 +168,14 @@ add_shared_names (TnPairing *pairing, TnJob *job, const TnSettings *settings)
   const TnSchema *left = job->inputs[TN_LEFT].schema;
   const TnSchema *right = job->inputs[TN_RIGHT].schema;
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (json_object) keys = json_object_new_array ();
 
   for (guint column = 0; column < left->n_columns; column++) {
     const guint other = tn_schema_line_up (left, column, right);
     if (other == TN_NO_COLUMN)
       continue;
     g_ptr_array_add (names, left->columns[column].name);
+    json_object_array_add (keys, json_object_new_string (left->columns[column].name));
     if (!add_condition (
           pairing, job, settings,
           &(Condition){ left->columns[column].name, EQUAL, .right = right->columns[other].name }))
@@ -187,6 +192,9 @@ add_shared_names (TnPairing *pairing, TnJob *job, const TnSettings *settings)
   }
   g_autofree char *list = tn_list_names ((const char **) names->pdata, names->len);
   tn_log_note (&job->log, "on", "Rows are matched on %s, which both tables have.", list);
+
+  char *details = g_strdup_printf ("{\"detected\": {\"on\": %s}}", json_object_to_json_string (keys));
+  job->details = g_bytes_new_take (details, strlen (details));
   return TRUE;
 }
 
@@ -252,17 +260,25 @@ conclude (TnJob *job, TnPairing *pairing)
 
 const TnBlock tn_block_join = {
   .name = "join",
-  .title = N_("Join"),
-    .summary = N_("Put the matching rows of two tables side by side."),
-      .help = N_("Rows match on equal keys, on comparisons such as ≥, or where a left value lies between two right ones. "
-             "Neither table needs to be sorted, and the result keeps the left table's order.\n\n"
-             "A blank key never matches. A left row with several matches becomes several rows; to add columns and "
-             "never rows, use Lookup."),
-        .aliases = TN_NAMES ("merge", "range join"), .category = TN_CATEGORY_COMBINE, .inputs = tn_side_ports,
-        .outputs = tn_match_ports, .settings = settings_of_join, .settings_size = sizeof (TnSettings),
-        .example = { "{\"on\": [{\"left\": \"customer\", \"right\": \"id\"}]}",
-                     { "order,customer\n1,10\n2,20\n3,99\n", "id,name\n20,Birch\n10,Alder\n" },
-                     "order,customer,name\n1,10,Alder\n2,20,Birch\n3,99,\n" },
-        .describe = describe, .suggest = tn_suggest_on, .plan = plan, .conclude = conclude,
-        TN_PAIRING_FUNCTIONS,
-      };
+  .title = N_ ("Join"),
+  .summary = N_ ("Put the matching rows of two tables side by side."),
+  .help = N_ (
+    "Rows match on equal keys, on comparisons such as ≥, or where a left value lies between two right ones. "
+    "Neither table needs to be sorted, and the result keeps the left table's order.\n\n"
+    "A blank key never matches. A left row with several matches becomes several rows; to add columns and "
+    "never rows, use Lookup."),
+  .aliases = TN_NAMES ("merge", "range join"),
+  .category = TN_CATEGORY_COMBINE,
+  .inputs = tn_side_ports,
+  .outputs = tn_match_ports,
+  .settings = settings_of_join,
+  .settings_size = sizeof (TnSettings),
+  .example = { "{\"on\": [{\"left\": \"customer\", \"right\": \"id\"}]}",
+               { "order,customer\n1,10\n2,20\n3,99\n", "id,name\n20,Birch\n10,Alder\n" },
+               "order,customer,name\n1,10,Alder\n2,20,Birch\n3,99,\n" },
+  .describe = describe,
+  .suggest = tn_suggest_on,
+  .plan = plan,
+  .conclude = conclude,
+  TN_PAIRING_FUNCTIONS,
+};

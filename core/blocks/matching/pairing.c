@@ -6,7 +6,8 @@
 /* Pairs in one chunk of the result, and in all the chunks of one step where that can be chosen. */
 #define PAIRS_PER_CHUNK 4096U
 #define PAIRS_PER_STEP (4 * PAIRS_PER_CHUNK)
-#define LEAST_RANGE_STEP 1024U
+#define LEAST_STEP 12U
+#define RANGE_STEP 1024U
 
 static gboolean
 repeats_rows (const TnPairing *pairing)
@@ -25,7 +26,7 @@ prepare_ranges (TnJob *job, TnPairing *pairing)
   pairing->multiplies = repeats_rows (pairing);
   pairing->lists = g_new0 (guint32 *, pairing->n_workers);
   pairing->touches = tn_examples_new ();
-  job->rows_per_step = LEAST_RANGE_STEP;
+  job->rows_per_step = RANGE_STEP;
   return TRUE;
 }
 
@@ -36,7 +37,8 @@ prepare_repeats (TnJob *job, TnPairing *pairing)
 
   pairing->multiplies = repeats_rows (pairing);
   if (pairing->multiplies)
-    job->rows_per_step = PAIRS_PER_STEP / (groups->n_keyed / tn_dictionary_n_keys (groups->dictionary)) + 1;
+    job->rows_per_step =
+      PAIRS_PER_STEP / (groups->n_keyed / tn_dictionary_n_keys (groups->dictionary)) + LEAST_STEP;
   pairing->visits = tn_new0 (guint32, (gsize) pairing->n_workers * groups->n_groups);
   return pairing->visits != NULL && tn_groups_list (groups, job->workers);
 }
