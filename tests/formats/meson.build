@@ -1,0 +1,17 @@
+dump_grid = executable('dump-grid', 'dump-grid.c', dependencies: libtenon_dep)
+
+foreach name, suites : {
+  'json': [],
+  'sqlite': [],
+  'xlsx_public': [],
+  'xlsx_read': ['threads'],
+  'xlsx_write': [],
+}
+  test('formats-' + name.replace('_', '-'), find_program('python3'),
+    args: ['-B', files('test_@0@.py'.format(name))],
+    env: {'TENON': tenon.full_path(), 'TENON_DUMP_GRID': dump_grid.full_path()},
+    depends: [tenon, dump_grid],
+    suite: ['formats'] + suites,
+    timeout: 240,
+  )
+endforeach

@@ -1,0 +1,108 @@
+"""SQLite in and out, against Python's sqlite3."""
+import sqlite3
+import unittest
+from contextlib import closing
+from pathlib import Path
+
+from harness import Case, read, table, write
+
+
+class Database(Case):
+    def make(self, script: str, name: str = "data.db") -> Path:
+        with closing(sqlite3.connect(self.folder / name)) as database:
+            database.executescript(script)
+        return self.folder / name
+
+    def query(self, sql: str) -> list[tuple]:
+        with closing(sqlite3.connect(self.folder / "data.db")) as database:
+            return database.execute(sql).fetchall()
+
+
+class Reading(Database):
+    def test_values(self):
+        grid = self.grid(self.make('''
+            create table "a""b" ("x y", ok boolean, price decimal(10, 5));
+            insert into "a""b" values (9007199254740993, 1, 2), (0.1, 0, 0.00001), ('007', 2, null), (x'00ff', null, 1.5);
+        ''', "odd ?#%41.db"))
+        self.assertEqual((grid.names, grid.stored), (["x y", "ok", "price"], ["vvv", "vvv", "tv-", "t-v"]))
+        self.assertEqual(grid.rows, [["9007199254740993", "true", "2.00000"], ["0.1", "false", "0.00001"],
+                                     ["007", "2", ""], ["00FF", "", "1.50000"]])
+        self.assert_says(grid.said, "hexadecimal")
+
+    def test_choosing_a_table_or_view(self):
+        path = self.make("create table t (a); insert into t values (2), (1); create index i on t (a);"
+                         "create view v as select a * 2 as b from t")
+        self.assert_refused(path, '"t" and "v"', '"table"')
+        self.assert_refused(path, "has no table", arguments=("--table", 't"; drop table t; --'))
+        self.assertEqual(self.grid(path, "--table", "T").rows, [["2"], ["1"]])
+        self.assertEqual(sorted(self.grid(path, "--table", "v").rows), [["2"], ["4"]])
+
+    def test_reading_makes_no_file(self):
+        path = self.make("pragma journal_mode = wal; create table t (a); insert into t values (1)")
+        self.assertEqual(self.grid(path).rows, [["1"]])
+        self.assert_refused(self.folder / "missing.db", "No such file")
+        self.assertEqual(self.listing(), ["data.db"])
+        with closing(sqlite3.connect(path)) as other:
+            other.executescript("insert into t values (2)")
+            self.assertEqual(self.grid(path).rows, [["1"], ["2"]])
+
+    def test_refusals(self):
+        self.assert_refused(self.file("text.db", "a,b\n" * 100), "not a SQLite database")
+        self.assert_refused(self.make("create table t (a); insert into t values (cast(x'e9' as text))"), "row 1", "UTF-8")
+
+
+class Writing(Database):
+    def test_values_and_names(self):
+        csv = ('id,"a""; --",price,long,ratio,ok,day\n'
+               "9007199254740993,007,1.50,1234567890123456.78,1e-05,TRUE,2026-03-02\n2,,,,,,\n")
+        self.run_nodes(table("t", csv), write("w", "t", "data.db", table='x"; drop'))
+        self.assertEqual(self.query('select * from "x""; drop"'), [
+            (9007199254740993, "007", 1.5, "1234567890123456.78", 1e-05, 1, "2026-03-02"), (2, *[None] * 6)])
+        self.assertEqual(",".join(self.grid(self.folder / "data.db").rows[0]), csv.split("\n")[1].replace("TRUE", "true"))
+        self.assertEqual(self.listing(), ["data.db", "job.tenon.json"])
+
+    def test_other_tables_stay(self):
+        self.make("create table data (a primary key); create index by_a on data (a); insert into data values (5);"
+                  "create table keep (a references data on delete cascade); insert into keep values (5);"
+                  "create trigger log after insert on data begin insert into keep values (0); end")
+        said = self.run_nodes(table("t", "a\n1\n"), write("x", "t", "data.db"), write("y", "t", "data.db", table="more"))
+        self.assertEqual([self.query(f"select * from {name}") for name in ("data", "more", "keep")], [[(1,)], [(1,)], [(5,)]])
+        self.assertEqual(self.query("select name from sqlite_master where type <> 'table' order by 1"), [("by_a",), ("log",)])
+        self.assert_says(said, "note: x:", "constraints")
+
+    def test_an_index_that_does_not_fit(self):
+        self.make('create table data (a); create unique index by_a on data ("a"); insert into data values (5)')
+        for csv in ("a\n1\n1\n", "b\n1\n"):
+            self.assert_says(self.run_nodes(table("t", csv), write("w", "t", "data.db"), status=1), "by_a", "replace")
+            self.assertEqual(self.query("select * from data"), [(5,)])
+        self.run_nodes(table("t", "b\n1\n"), write("w", "t", "data.db", replace=True))
+        self.assertEqual(self.query("select b from data"), [(1,)])
+
+    def test_all_outputs_or_none(self):
+        self.make("create table one (a); insert into one values (5)")
+        good = (table("t", "a\n1\n"), write("x", "t", "data.db", table="one"), write("c", "t", "out.csv"),
+                write("n", "t", "new.db"), write("b", "t", "out.xlsx"))
+        for bad in [(table("u", "a,A\n1,2\n"), write("y", "u", "data.db", table="two")),
+                    (write("y", "t", "no/such.xlsx"),)]:
+            self.assert_says(self.run_nodes(*good, *bad, status=1), "error: y:")
+            self.assertEqual(self.query("select name, a from sqlite_master, one"), [("one", 5)])
+            self.assertEqual(self.listing(), ["data.db", "job.tenon.json"])
+
+    def test_a_file_that_is_no_database_stays(self):
+        path = self.file("data.db", "precious\n" * 100)
+        self.assert_says(self.run_nodes(table("t", "a\n1\n"), write("w", "t", "data.db"), status=1), "not a SQLite")
+        self.assertEqual(path.read_text(), "precious\n" * 100)
+
+    def test_a_table_that_is_read_is_not_written(self):
+        self.make("create table t (a); insert into t values (1); create view v as select * from t")
+        for source in ({}, {"table": "T"}, {"table": "v"}):
+            said = self.run_nodes(read("r", "data.db", **source), write("w", "r", "data.db", table="t"), status=2)
+            self.assert_says(said, "is the input")
+        said = self.run_nodes(table("t", "a\n1\n"), write("x", "t", "data.db"), write("y", "t", "data.db", table="DATA"), status=2)
+        self.assert_says(said, "its own")
+        self.run_nodes(read("r", "data.db", table="t"), write("w", "r", "data.db", table="copy"))
+        self.assertEqual(self.query("select * from copy"), [(1,)])
+
+
+if __name__ == "__main__":
+    unittest.main()
