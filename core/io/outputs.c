@@ -1,6 +1,7 @@
 #include "io/outputs.h"
 
 #include "base/phrase.h"
+#include "base/printable.h"
 #include "io/paths.h"
 #include "io/spool.h"
 
@@ -118,12 +119,33 @@ tn_output_file_write (TnOutputFile *file, const char *bytes, gsize length, TnLog
   return tn_spool_write (file->fd, bytes, length) || fail (file, log);
 }
 
+/* A cell must not be able to steer the terminal that shows it. */
+static gboolean
+send_printable (const TnOutputFile *file, int to)
+{
+  g_autoptr (GMappedFile) spool = g_mapped_file_new_from_fd (file->fd, FALSE, NULL);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  if (spool == NULL)
+    return FALSE;
+  for (gsize at = 0, length = g_mapped_file_get_length (spool); at < length;) {
+    const char *start = g_mapped_file_get_contents (spool) + at, *end = memchr (start, '\n', length - at);
+    const TnText text = { start, end != NULL ? (gsize) (end + 1 - start) : length - at };
+
+    tn_append_printable (g_string_truncate (line, 0), text);
+    if (!tn_spool_write (to, line->str, line->len))
+      return FALSE;
+    at += text.length;
+  }
+  return TRUE;
+}
+
 static gboolean
 send_stream (TnOutputFile *file)
 {
   const gboolean standard = tn_path_is_standard (file->target);
   const int to = standard ? STDOUT_FILENO : open (file->target, O_WRONLY | O_CLOEXEC);
-  const gboolean sent = to >= 0 && lseek (file->fd, 0, SEEK_SET) == 0 && tn_spool_copy (file->fd, to);
+  const gboolean sent = to >= 0 && lseek (file->fd, 0, SEEK_SET) == 0 && (isatty (to) ? send_printable (file, to) : tn_spool_copy (file->fd, to));
 
   return (standard || to < 0 || close (to) == 0) && sent;
 }

@@ -1,5 +1,8 @@
 dump_grid = executable('dump-grid', 'dump-grid.c', dependencies: libtenon_dep)
 
+# Debian's own comes first, since that is the one with python3-openpyxl.
+formats_python = find_program('/usr/bin/python3', 'python3')
+
 foreach name, suites : {
   'json': [],
   'sqlite': [],
@@ -7,7 +10,7 @@ foreach name, suites : {
   'xlsx_read': ['threads'],
   'xlsx_write': [],
 }
-  test('formats-' + name.replace('_', '-'), find_program('python3'),
+  test('formats-' + name.replace('_', '-'), formats_python,
     args: ['-B', files('test_@0@.py'.format(name))],
     env: {'TENON': tenon.full_path(), 'TENON_DUMP_GRID': dump_grid.full_path()},
     depends: [tenon, dump_grid],

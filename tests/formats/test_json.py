@@ -1,6 +1,9 @@
 """JSON in and out, and gzip out, against Python's own modules."""
 import json
+import os
+import pty
 import random
+import subprocess
 import unittest
 import zlib
 
@@ -71,6 +74,17 @@ class Writing(Case):
                   {"n": None, 'a"b': "é", "ok": False, "day": None, "none": None}]
         self.assertEqual(json.loads((self.folder / "out.json").read_bytes(), parse_float=str), wanted)
         self.assertEqual([json.loads(line, parse_float=str) for line in (self.folder / "out.txt").read_bytes().splitlines()], wanted)
+
+    def test_a_terminal_gets_no_control_characters(self):
+        self.file("in.csv", "a\n\x1b[2Jé\n")
+        screen, terminal = pty.openpty()
+        subprocess.run([os.environ["TENON"], "read", "in.csv", "-o", "-"], cwd=self.folder, stdout=terminal, check=True)
+        os.close(terminal)
+        self.addCleanup(os.close, screen)
+        shown = b""
+        while shown.count(b"\n") < 2:
+            shown += os.read(screen, 100)
+        self.assertEqual(shown.decode().split(), ["a", "\\u001B[2Jé"])
 
     def test_gzip_is_one_member_with_the_plain_bytes(self):
         names = ["out.csv", "out.tsv", "out.json", "out.jsonl"]

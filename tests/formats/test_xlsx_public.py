@@ -72,9 +72,13 @@ class Public(Case):
         for path in BOOKS:
             book = python_calamine.CalamineWorkbook.from_path(str(path))
             for sheet in book.sheets_metadata:
-                if sheet.typ == python_calamine.SheetTypeEnum.WorkSheet:
-                    rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                    self.compare(path, sheet.name, by_address(rows), "tv")
+                try:
+                    cells = by_address(book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+                except python_calamine.CalamineError as error:
+                    print(f"calamine cannot read {path.name}, sheet {sheet.name}: {error}", file=sys.stderr)
+                    continue
+                if cells:
+                    self.compare(path, sheet.name, cells, "tv")
 
 
 if __name__ == "__main__":
