@@ -145,7 +145,8 @@ send_stream (TnOutputFile *file)
 {
   const gboolean standard = tn_path_is_standard (file->target);
   const int to = standard ? STDOUT_FILENO : open (file->target, O_WRONLY | O_CLOEXEC);
-  const gboolean sent = to >= 0 && lseek (file->fd, 0, SEEK_SET) == 0 && (isatty (to) ? send_printable (file, to) : tn_spool_copy (file->fd, to));
+  const gboolean sent = to >= 0 && lseek (file->fd, 0, SEEK_SET) == 0 &&
+                        (isatty (to) ? send_printable (file, to) : tn_spool_copy (file->fd, to));
 
   return (standard || to < 0 || close (to) == 0) && sent;
 }

@@ -71,8 +71,8 @@ def report(name: str, ours: float, peers: dict[str, float], remark: str = "") ->
     print(f"{name:6}{figures} | {min(peers.values()) / ours:.1f}x the fastest peer{remark}", flush=True)
 
 
-def load(path: Path) -> list[list]:
-    return python_calamine.CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0).to_python()
+def load(path: Path) -> python_calamine.CalamineSheet:
+    return python_calamine.CalamineWorkbook.from_path(str(path)).get_sheet_by_index(0)
 
 
 def main() -> None:
@@ -93,7 +93,7 @@ def main() -> None:
         writers = {"xlsxwriter-streaming": seconds(lambda: write_with_xlsxwriter(book, rows, True), 1),
                    "xlsxwriter": seconds(lambda: write_with_xlsxwriter(book, rows, False), 1)}
         readers = {"fastexcel": lambda: fastexcel.read_excel(book).load_sheet(0),
-                   "python-calamine": lambda: python_calamine.CalamineWorkbook.from_path(str(book)).get_sheet_by_index(0),
+                   "python-calamine": lambda: load(book),
                    **duckdb_reader(book)}
         inflating = seconds(lambda: zipfile.ZipFile(book).testzip(), options.rounds)
         report("read", tenon(book, table), {who: seconds(job, options.rounds) for who, job in readers.items()},
@@ -105,7 +105,7 @@ def main() -> None:
         kinds = [int, str, str, dt.date.fromisoformat, float, float, int, "true".__eq__]
         if texts[0] != HEADER or [tuple(kind(text) for kind, text in zip(kinds, row)) for row in texts[1:]] != rows:
             sys.exit("Tenon read other values than the workbook holds")
-        if load(ours) != load(book):
+        if load(ours).to_python() != load(book).to_python():
             sys.exit("Tenon wrote other values than XlsxWriter")
 
 

@@ -39,8 +39,10 @@ class Reading(Case):
                         self.assertEqual(cell if is_text else json.loads(cell), (value or "") if is_text else value)
 
     def test_numbers_keep_their_digits(self):
-        grid = self.grid(self.file("a.json", '[{"a": 1.50, "b": 123456789012345678901234567890, "c": 5e1, "d": "5", "e": NaN}]'))
-        self.assertEqual((grid.rows, grid.stored), ([["1.50", "123456789012345678901234567890", "5e+1", "5", "NaN"]], ["vvvte"]))
+        content = '[{"a": 1.50, "b": 123456789012345678901234567890, "c": 5e1, "d": "5", "e": NaN}]'
+        grid = self.grid(self.file("a.json", content))
+        self.assertEqual((grid.rows, grid.stored),
+                         ([["1.50", "123456789012345678901234567890", "5e+1", "5", "NaN"]], ["vvvte"]))
 
     def test_a_null_object_is_no_column(self):
         grid = self.grid(self.file("a.jsonl", '{"a": null, "b": null}\n\n{"a": {"x": 1}}\n'))
@@ -55,7 +57,8 @@ class Reading(Case):
 
     def test_faults_are_placed(self):
         for content, words in {
-            '[{"a": 1},\n {"é": x}]': "line 2, column 8", '[{"a": 1},]': "follows a comma", '[{"a": 1}': "ends in the middle",
+            '[{"a": 1},\n {"é": x}]': "line 2, column 8", '[{"a": 1},]': "follows a comma",
+            '[{"a": 1}': "ends in the middle",
             '[{"a": 1, "a": 2}]': 'two values for "a"', '[{"a.b": 1, "a": {"b": 2}}]': 'two values for "a.b"',
             "[1, 2]": "an object", "[{'a': 1}]": "double quotes", '[{"a": 007}]': "zero", '[{"a": "\\ud83d"}]': "half",
             '[{"a": "C:\\dir"}]': "backslash", '[{"a": "\\u0000"}]': "u0000", '[{"a": 1}] x': "column 12",
@@ -73,12 +76,14 @@ class Writing(Case):
         wanted = [{"n": "1.50", 'a"b': "007\n\x01\\", "ok": True, "day": "2026-03-02", "none": "NA"},
                   {"n": None, 'a"b': "é", "ok": False, "day": None, "none": None}]
         self.assertEqual(json.loads((self.folder / "out.json").read_bytes(), parse_float=str), wanted)
-        self.assertEqual([json.loads(line, parse_float=str) for line in (self.folder / "out.txt").read_bytes().splitlines()], wanted)
+        self.assertEqual([json.loads(line, parse_float=str)
+                          for line in (self.folder / "out.txt").read_bytes().splitlines()], wanted)
 
     def test_a_terminal_gets_no_control_characters(self):
         self.file("in.csv", "a\n\x1b[2Jé\n")
         screen, terminal = pty.openpty()
-        subprocess.run([os.environ["TENON"], "read", "in.csv", "-o", "-"], cwd=self.folder, stdout=terminal, check=True)
+        command = [os.environ["TENON"], "read", "in.csv", "--format", "csv"]
+        subprocess.run(command, cwd=self.folder, stdout=terminal, check=True)
         os.close(terminal)
         self.addCleanup(os.close, screen)
         shown = b""
@@ -90,8 +95,10 @@ class Writing(Case):
         names = ["out.csv", "out.tsv", "out.json", "out.jsonl"]
         for n_rows in (0, 120000):
             self.file("in.csv", "id,name\n" + "".join(f"{n},name {n * n}\n" for n in range(n_rows)))
-            self.run_nodes(read("r", "in.csv"), *(write(f"w{n}", "r", name) for n, name in enumerate(names + [name + ".gz" for name in names])))
-            self.assertEqual([row["id"] for row in json.loads((self.folder / "out.json").read_bytes())], list(range(n_rows)))
+            self.run_nodes(read("r", "in.csv"), *(write(f"w{n}", "r", name)
+                                                  for n, name in enumerate(names + [name + ".gz" for name in names])))
+            self.assertEqual([row["id"] for row in json.loads((self.folder / "out.json").read_bytes())],
+                             list(range(n_rows)))
             for name in names:
                 inflated = zlib.decompress((self.folder / f"{name}.gz").read_bytes(), wbits=31)
                 self.assertTrue(inflated == (self.folder / name).read_bytes(), name)

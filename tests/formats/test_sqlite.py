@@ -22,7 +22,8 @@ class Reading(Database):
     def test_values(self):
         grid = self.grid(self.make('''
             create table "a""b" ("x y", ok boolean, price decimal(10, 5));
-            insert into "a""b" values (9007199254740993, 1, 2), (0.1, 0, 0.00001), ('007', 2, null), (x'00ff', null, 1.5);
+            insert into "a""b" values (9007199254740993, 1, 2), (0.1, 0, 0.00001),
+                ('007', 2, null), (x'00ff', null, 1.5);
         ''', "odd ?#%41.db"))
         self.assertEqual((grid.names, grid.stored), (["x y", "ok", "price"], ["vvv", "vvv", "tv-", "t-v"]))
         self.assertEqual(grid.rows, [["9007199254740993", "true", "2.00000"], ["0.1", "false", "0.00001"],
@@ -48,7 +49,8 @@ class Reading(Database):
 
     def test_refusals(self):
         self.assert_refused(self.file("text.db", "a,b\n" * 100), "not a SQLite database")
-        self.assert_refused(self.make("create table t (a); insert into t values (cast(x'e9' as text))"), "row 1", "UTF-8")
+        self.assert_refused(self.make("create table t (a); insert into t values (cast(x'e9' as text))"), "row 1",
+                            "UTF-8")
 
 
 class Writing(Database):
@@ -58,16 +60,20 @@ class Writing(Database):
         self.run_nodes(table("t", csv), write("w", "t", "data.db", table='x"; drop'))
         self.assertEqual(self.query('select * from "x""; drop"'), [
             (9007199254740993, "007", 1.5, "1234567890123456.78", 1e-05, 1, "2026-03-02"), (2, *[None] * 6)])
-        self.assertEqual(",".join(self.grid(self.folder / "data.db").rows[0]), csv.split("\n")[1].replace("TRUE", "true"))
+        self.assertEqual(",".join(self.grid(self.folder / "data.db").rows[0]),
+                         csv.split("\n")[1].replace("TRUE", "true"))
         self.assertEqual(self.listing(), ["data.db", "job.tenon.json"])
 
     def test_other_tables_stay(self):
         self.make("create table data (a primary key); create index by_a on data (a); insert into data values (5);"
                   "create table keep (a references data on delete cascade); insert into keep values (5);"
                   "create trigger log after insert on data begin insert into keep values (0); end")
-        said = self.run_nodes(table("t", "a\n1\n"), write("x", "t", "data.db"), write("y", "t", "data.db", table="more"))
-        self.assertEqual([self.query(f"select * from {name}") for name in ("data", "more", "keep")], [[(1,)], [(1,)], [(5,)]])
-        self.assertEqual(self.query("select name from sqlite_master where type <> 'table' order by 1"), [("by_a",), ("log",)])
+        said = self.run_nodes(table("t", "a\n1\n"), write("x", "t", "data.db"),
+                              write("y", "t", "data.db", table="more"))
+        self.assertEqual([self.query(f"select * from {name}") for name in ("data", "more", "keep")],
+                         [[(1,)], [(1,)], [(5,)]])
+        self.assertEqual(self.query("select name from sqlite_master where type <> 'table' order by 1"),
+                         [("by_a",), ("log",)])
         self.assert_says(said, "note: x:", "constraints")
 
     def test_an_index_that_does_not_fit(self):
@@ -98,7 +104,8 @@ class Writing(Database):
         for source in ({}, {"table": "T"}, {"table": "v"}):
             said = self.run_nodes(read("r", "data.db", **source), write("w", "r", "data.db", table="t"), status=2)
             self.assert_says(said, "is the input")
-        said = self.run_nodes(table("t", "a\n1\n"), write("x", "t", "data.db"), write("y", "t", "data.db", table="DATA"), status=2)
+        said = self.run_nodes(table("t", "a\n1\n"), write("x", "t", "data.db"),
+                              write("y", "t", "data.db", table="DATA"), status=2)
         self.assert_says(said, "its own")
         self.run_nodes(read("r", "data.db", table="t"), write("w", "r", "data.db", table="copy"))
         self.assertEqual(self.query("select * from copy"), [(1,)])

@@ -1,4 +1,4 @@
-"""Every sheet of the workbooks in $TENON_SHARED_DATA/xlsx, cell by cell against openpyxl and, if it is there, calamine."""
+"""Every sheet of the workbooks in $TENON_SHARED_DATA/xlsx, cell by cell against openpyxl and calamine."""
 import datetime as dt
 import math
 import os
@@ -64,12 +64,13 @@ class Public(Case):
         warnings.simplefilter("ignore")
         for path in BOOKS:
             for sheet in openpyxl.load_workbook(path, data_only=True).worksheets:
-                self.compare(path, sheet.title, by_address(sheet.iter_rows(min_row=1, min_col=1, values_only=True)), "tve")
+                self.compare(path, sheet.title, by_address(sheet.iter_rows(min_row=1, min_col=1, values_only=True)),
+                             "tve")
 
     @unittest.skipUnless(python_calamine, "needs python-calamine")
     def test_against_calamine(self):
-        """It reads an error as a blank."""
-        for path in BOOKS:
+        """It reads an error as a blank, and drops the runs that follow plain text in one rich string."""
+        for path in (path for path in BOOKS if path.name != "readxl-richtext-coloured.xlsx"):
             book = python_calamine.CalamineWorkbook.from_path(str(path))
             for sheet in book.sheets_metadata:
                 try:

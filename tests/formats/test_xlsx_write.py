@@ -38,7 +38,8 @@ class Workbooks(Case):
 
     def test_numbers_show_as_they_are(self):
         cells, said = self.column("1.50", "4006381333931", "-0.125")
-        self.assertEqual([(c.value, c.number_format) for c in cells], [(1.5, "0.00"), (4006381333931, "0"), (-0.125, "0.000")])
+        self.assertEqual([(c.value, c.number_format) for c in cells],
+                         [(1.5, "0.00"), (4006381333931, "0"), (-0.125, "0.000")])
         self.assertEqual(said, "")
 
     def test_numbers_too_long_for_excel(self):
@@ -50,7 +51,8 @@ class Workbooks(Case):
         self.assert_says(said, "rounded")
 
     def test_text_stays_text(self):
-        texts = ["=1+1", "007", "@SUM(A1)", "+1", "{=A1}", "https://example.org", "<r><t>a</t></r>", "a & b", "TRUE", "#REF!"]
+        texts = ["=1+1", "007", "@SUM(A1)", "+1", "{=A1}", "https://example.org", "<r><t>a</t></r>", "a & b", "TRUE",
+                 "#REF!"]
         cells, _ = self.column(*texts)
         self.assertEqual([(c.value, c.data_type, c.hyperlink) for c in cells], [(text, "s", None) for text in texts])
 
@@ -74,7 +76,8 @@ class Workbooks(Case):
     def test_the_same_bytes_every_time(self):
         self.file("in.csv", "a,b\n1.5,2026-03-02\n")
         self.tenon("read", "in.csv", "-o", "one.xlsx")
-        self.tenon("read", "in.csv", "-o", "two.xlsx", "--threads", 1, env=os.environ | {"TZ": "Asia/Tokyo", "LC_ALL": "de_DE.UTF-8"})
+        self.tenon("read", "in.csv", "-o", "two.xlsx", "--threads", 1,
+                   env=os.environ | {"TZ": "Asia/Tokyo", "LC_ALL": "de_DE.UTF-8"})
         self.assertEqual((self.folder / "one.xlsx").read_bytes(), (self.folder / "two.xlsx").read_bytes())
         self.assertEqual(self.load("one.xlsx").properties.created, dt.datetime(2000, 1, 1))
 
@@ -115,7 +118,8 @@ class Workbooks(Case):
         rows = table("t", "a\n1\n")
         for first, second in [({}, {}), ({}, {"sheet": "Sheet1"}), ({"sheet": "É"}, {"sheet": "é"}),
                               ({"sheet": "A"}, {"fileType": "csv"})]:
-            said = self.run_nodes(rows, write("x", "t", "out.xlsx", **first), write("y", "t", "./out.xlsx", **second), status=2)
+            said = self.run_nodes(rows, write("x", "t", "out.xlsx", **first), write("y", "t", "./out.xlsx", **second),
+                                  status=2)
             self.assert_says(said, 'error: y: The node "x" writes')
         self.column("1")
         said = self.run_nodes(read("r", "out.xlsx"), write("w", "r", "out.xlsx", sheet="New", replace=True), status=2)
@@ -125,7 +129,8 @@ class Workbooks(Case):
         for path, settings, word in [
             *(("out.xlsx", {"sheet": name}, "sheet's name") for name in ("a/b", "x" * 32, "'a")),
             *((f"out.{extension}", {}, ".xlsx") for extension in ("xls", "ods", "xlsm")),
-            ("out.xlsx.gz", {}, ".gz"), ("out.csv", {"sheet": "A"}, "workbook"), ("out.xlsx", {"table": "A"}, "database"),
+            ("out.xlsx.gz", {}, ".gz"), ("out.csv", {"sheet": "A"}, "workbook"),
+            ("out.xlsx", {"table": "A"}, "database"),
         ]:
             self.assert_says(self.run_nodes(table("t", "a\n1\n"), write("w", "t", path, **settings), status=2), word)
 

@@ -23,39 +23,42 @@ struct TnState {
   TnTextWriter text; /* without a file in a preview, and for a workbook or a database */
 };
 
-/* clang-format off */
 static const TnChoice file_types[] = {
-  { "csv", .label = N_("CSV") },
-  { "xlsx", .label = N_("Excel workbook") },
-  { "json", .label = N_("JSON") },
-  { "jsonl", .label = N_("JSON Lines") },
-  { "sqlite", .label = N_("SQLite database") },
+  { "csv", .label = N_ ("CSV") },
+  { "xlsx", .label = N_ ("Excel workbook") },
+  { "json", .label = N_ ("JSON") },
+  { "jsonl", .label = N_ ("JSON Lines") },
+  { "sqlite", .label = N_ ("SQLite database") },
   { 0 },
 };
 
 static const TnSetting settings_of_write[] = {
-  { "path", N_("File"), TN_SETTING_OUTPUT_PATH, offsetof (TnSettings, path), .required = TRUE,
-    .help = N_("The file to write, or - for standard output. A name that ends in .csv, .xlsx, .json, .jsonl or "
-               ".sqlite sets the file type, and a further .gz compresses CSV and JSON.") },
-  { "sheet", N_("Sheet"), TN_SETTING_TEXT, offsetof (TnSettings, sheet),
-    .help = N_("The sheet of a workbook; Sheet1 unless set. Several nodes can each write a sheet of one workbook.") },
-  { "header", N_("Write the header"), TN_SETTING_BOOLEAN, offsetof (TnSettings, header), .fallback = "true",
-    .help = N_("Whether the first row of a CSV file or a sheet holds the columns' names.") },
-  { "separator", N_("Separator"), TN_SETTING_TEXT, offsetof (TnSettings, separator),
+  { "path", N_ ("File"), TN_SETTING_OUTPUT_PATH, offsetof (TnSettings, path), .required = TRUE,
+    .help =
+      N_ ("The file to write, or - for standard output. A name that ends in .csv, .xlsx, .json, .jsonl or "
+          ".sqlite sets the file type, and a further .gz compresses CSV and JSON.") },
+  { "sheet", N_ ("Sheet"), TN_SETTING_TEXT, offsetof (TnSettings, sheet),
+    .help = N_ (
+      "The sheet of a workbook; Sheet1 unless set. Several nodes can each write a sheet of one workbook.") },
+  { "header", N_ ("Write the header"), TN_SETTING_BOOLEAN, offsetof (TnSettings, header), .fallback = "true",
+    .help = N_ ("Whether the first row of a CSV file or a sheet holds the columns' names.") },
+  { "separator", N_ ("Separator"), TN_SETTING_TEXT, offsetof (TnSettings, separator),
     .pattern = TN_SEPARATOR_PATTERN,
-    .help = N_("One character between cells, or tab. Unless set, a tab in a .tsv file and a comma in any other.") },
-  { "table", N_("Database table"), TN_SETTING_TEXT, offsetof (TnSettings, table), .advanced = TRUE,
-    .help = N_("The table of a database to make or replace; named after the file unless set. Its other tables "
-               "stay as they are.") },
-  { "fileType", N_("File type"), TN_SETTING_CHOICE, offsetof (TnSettings, file_type), .choices = file_types,
-    .advanced = TRUE, .help = N_("The format, where the file's name does not say it.") },
-  { "replace", N_("Replace other sheets"), TN_SETTING_BOOLEAN, offsetof (TnSettings, replace), .fallback = "false",
-    .advanced = TRUE,
-    .help = N_("Write a workbook even though the sheets that this pipeline does not write are then lost, or a "
-               "database table even though an index of the old one does not fit it.") },
+    .help = N_ (
+      "One character between cells, or tab. Unless set, a tab in a .tsv file and a comma in any other.") },
+  { "table", N_ ("Database table"), TN_SETTING_TEXT, offsetof (TnSettings, table), .advanced = TRUE,
+    .help =
+      N_ ("The table of a database to make or replace; named after the file unless set. Its other tables "
+          "stay as they are.") },
+  { "fileType", N_ ("File type"), TN_SETTING_CHOICE, offsetof (TnSettings, file_type), .choices = file_types,
+    .advanced = TRUE, .help = N_ ("The format, where the file's name does not say it.") },
+  { "replace", N_ ("Replace other sheets"), TN_SETTING_BOOLEAN, offsetof (TnSettings, replace),
+    .fallback = "false", .advanced = TRUE,
+    .help =
+      N_ ("Write a workbook even though the sheets that this pipeline does not write are then lost, or a "
+          "database table even though an index of the old one does not fit it.") },
   { 0 },
 };
-/* clang-format on */
 
 static TnFileType
 find_type (const TnSettings *settings)
@@ -221,15 +224,15 @@ free_parcel (TnParcel *parcel)
   tn_text_piece_free ((TnTextPiece *) parcel);
 }
 
-/* clang-format off */
 const TnBlock tn_block_write = {
   .name = "write",
-  .title = N_("Write"),
-  .summary = N_("Save a table as CSV, as a sheet of a workbook, as JSON or in a SQLite database."),
-  .help = N_("The file is put in place only when the whole run has succeeded, so a run that fails leaves the earlier "
-             "one as it was. CSV is UTF-8 with line feeds, and has quotes only where they are needed.\n\n"
-             "Nodes that name one workbook and different sheets fill it together, in the order of the nodes. A "
-             "workbook is always written anew, so one that holds other sheets is refused unless replace is set."),
+  .title = N_ ("Write"),
+  .summary = N_ ("Save a table as CSV, as a sheet of a workbook, as JSON or in a SQLite database."),
+  .help = N_ (
+    "The file is put in place only when the whole run has succeeded, so a run that fails leaves the earlier "
+    "one as it was. CSV is UTF-8 with line feeds, and has quotes only where they are needed.\n\n"
+    "Nodes that name one workbook and different sheets fill it together, in the order of the nodes. A "
+    "workbook is always written anew, so one that holds other sheets is refused unless replace is set."),
   .aliases = TN_NAMES ("output", "save", "export"),
   .category = TN_CATEGORY_FILES,
   .inputs = tn_streamed_table,
@@ -248,4 +251,3 @@ const TnBlock tn_block_write = {
   .finish = finish,
   .free_parcel = free_parcel,
 };
-/* clang-format on */
