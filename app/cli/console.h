@@ -18,5 +18,6 @@ typedef struct {
 
 /* FALSE where standard error is no terminal. */
 gboolean tn_progress_start (TnProgress *progress);
-void tn_progress_update (guint64 bytes_read, guint64 bytes_to_read, gpointer progress);
+/* `context` is the TnProgress. */
+void tn_progress_update (guint64 bytes_read, guint64 bytes_to_read, gpointer context);
 void tn_progress_erase (TnProgress *progress);

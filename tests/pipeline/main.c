@@ -15,7 +15,7 @@ parse_pipeline (const char *text, const char *folder)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   add_json_tests ();
   add_settings_tests ();
   add_file_tests ();

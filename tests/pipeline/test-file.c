@@ -65,14 +65,13 @@ test_moving_a_node_changes_one_line (void)
 static void
 test_saving_keeps_link_and_permissions (void)
 {
-  const char *folder = g_get_user_data_dir ();
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree char *real = g_build_filename (folder, "real.json", NULL);
   g_autofree char *link = g_build_filename (folder, "link.json", NULL);
   g_autofree char *text = NULL;
   g_auto (TnLog) log = { 0 };
   struct stat status;
 
-  g_mkdir_with_parents (folder, 0700);
   g_assert_true (g_file_set_contents (real, "old", -1, NULL));
   g_assert_no_errno (chmod (real, 0640));
   g_assert_no_errno (symlink ("real.json", link));
@@ -84,6 +83,7 @@ test_saving_keeps_link_and_permissions (void)
   g_assert_cmpuint (status.st_mode & 0777, ==, 0640);
   g_assert_true (g_file_get_contents (real, &text, NULL, NULL));
   g_assert_cmpstr (text, ==, saved);
+  g_assert_true (unlink (link) == 0 && unlink (real) == 0 && rmdir (folder) == 0);
 }
 
 static void
