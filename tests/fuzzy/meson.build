@@ -3,3 +3,12 @@ test('fuzzy-pairs',
   suite: ['fuzzy', 'threads'],
   timeout: 240,
 )
+test('fuzzy-review', executable('test-fuzzy-review', 'test-review.c', dependencies: libtenon_dep),
+  suite: ['fuzzy', 'threads'],
+  timeout: 240,
+)
+test('fuzzy-cases', find_program('python3'),
+  args: [meson.project_source_root() / 'tests/cases/run', tenon, files('decisions.cases', 'scores.cases')],
+  suite: 'fuzzy',
+  timeout: 120,
+)
