@@ -11,6 +11,7 @@
 #define IDS_PER_CLAIM 128U
 #define SHELF_BYTES ((gsize) 1 << 16)
 #define UNUSED G_MAXUINT64
+#define MOST_RUNGS_PER_KEY 4U
 /* Small tables get spare slots, which keeps collisions and their mispredicted branches rare. */
 #define ROOMY_SLOTS ((gsize) 1 << 17)
 
@@ -34,7 +35,15 @@ typedef struct {
   char apart[64];
 } Desk;
 
+/* The ids of keys that are numbers of one sign, by their distance from the least. */
+typedef struct {
+  guint64 least, length;
+  guint32 *ids;        /* with TN_NO_ID after the last */
+  guint32 *first_rows; /* by one more than the id, with TN_NO_ROW first */
+} Ladder;
+
 struct TnDictionary {
+  Ladder ladder;
   guint64 *slots;
   gsize mask;
   guint shift; /* from a hash to its slot */
@@ -161,6 +170,8 @@ tn_dictionary_free (TnDictionary *dictionary)
   pthread_rwlock_destroy (&dictionary->lock);
   tn_free (dictionary->slots);
   tn_free (dictionary->entries);
+  tn_free (dictionary->ladder.ids);
+  tn_free (dictionary->ladder.first_rows);
   g_free (dictionary->desks);
   g_free (dictionary);
 }
@@ -316,11 +327,80 @@ find_key (const TnDictionary *dictionary, TnKey key, guint64 hash)
   }
 }
 
+/* Whether the key is one word without zero bytes at its top, as a number's is, so that the word says it all.
+ */
+static inline gboolean
+is_word (TnKey key)
+{
+  return key.high == (guint64) (9 - __builtin_clzll (key.low | 1) / 8) << 56;
+}
+
+/* A number's sign is its key's lowest bit, which goes to the top here, far from any ladder. */
+static inline guint64
+height_of (TnKey key)
+{
+  return key.low >> 1 | key.low << 63;
+}
+
+static inline guint64
+rung_of (const Ladder *ladder, TnKey key)
+{
+  return is_word (key) ? MIN (height_of (key) - ladder->least, ladder->length) : ladder->length;
+}
+
+void
+tn_dictionary_seal (TnDictionary *dictionary)
+{
+  const Entry *entries = dictionary->entries;
+  const guint64 most_rungs = (guint64) MOST_RUNGS_PER_KEY * dictionary->n_ids;
+  guint64 least = G_MAXUINT64, greatest = 0;
+
+  for (guint32 id = 0; id < dictionary->n_ids; id++) {
+    if (entries[id].first_row == UNUSED)
+      continue;
+    least = MIN (least, height_of (entries[id].key));
+    greatest = MAX (greatest, height_of (entries[id].key));
+    if (!is_word (entries[id].key) || greatest - least >= most_rungs)
+      return;
+  }
+  if (least > greatest)
+    return;
+
+  tn_autofree guint32 *ids = tn_new (guint32, greatest - least + 2);
+  tn_autofree guint32 *first_rows = tn_new (guint32, (gsize) dictionary->n_ids + 1);
+  if (ids == NULL || first_rows == NULL)
+    return;
+  memset (ids, 0xFF, (greatest - least + 2) * sizeof *ids);
+  first_rows[0] = TN_NO_ROW;
+  for (guint32 id = 0; id < dictionary->n_ids; id++) {
+    first_rows[id + 1] = (guint32) entries[id].first_row;
+    if (entries[id].first_row != UNUSED)
+      ids[height_of (entries[id].key) - least] = id;
+  }
+  dictionary->ladder =
+    (Ladder){ least, greatest - least + 1, g_steal_pointer (&ids), g_steal_pointer (&first_rows) };
+}
+
+static void
+find_on_ladder (Ladder ladder, const TnKey *keys, guint32 count, guint32 *ids)
+{
+  const guint32 *rungs[TN_BATCH];
+
+  for (guint32 i = 0; i < count; i++)
+    __builtin_prefetch (rungs[i] = &ladder.ids[rung_of (&ladder, keys[i])]);
+  for (guint32 i = 0; i < count; i++)
+    ids[i] = *rungs[i];
+}
+
 void
 tn_dictionary_find (const TnDictionary *dictionary, const TnKey *keys, guint32 count, guint32 *ids)
 {
   guint64 hashes[TN_BATCH];
 
+  if (dictionary->ladder.ids != NULL) {
+    find_on_ladder (dictionary->ladder, keys, count, ids);
+    return;
+  }
   look_ahead (dictionary, keys, count, hashes, ids);
   for (guint32 i = 0; i < count; i++)
     if (ids[i] != TN_NO_ID && G_UNLIKELY (!keys_equal (dictionary->entries[ids[i]].key, keys[i])))
@@ -357,6 +437,10 @@ tn_dictionary_key (const TnDictionary *dictionary, guint32 id)
 void
 tn_dictionary_to_rows (const TnDictionary *dictionary, guint32 *ids, guint32 count)
 {
-  for (guint32 i = 0; i < count; i++)
+  const guint32 *first_rows = dictionary->ladder.first_rows;
+
+  for (guint32 i = 0; first_rows != NULL && i < count; i++)
+    ids[i] = first_rows[ids[i] + 1];
+  for (guint32 i = 0; first_rows == NULL && i < count; i++)
     ids[i] = ids[i] == TN_NO_ID ? TN_NO_ROW : (guint32) dictionary->entries[ids[i]].first_row;
 }

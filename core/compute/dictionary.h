@@ -20,6 +20,9 @@ gboolean tn_dictionary_add (TnDictionary *dictionary, const TnKey *keys, guint32
 
 /* The rest wait until adding is over. */
 
+/* Before much finding in a table's dictionary: where the keys are whole numbers that lie close together, lays
+ * them out in an array, which takes a tenth of the cache. No result changes. */
+void tn_dictionary_seal (TnDictionary *dictionary);
 /* At most TN_BATCH keys; absent ones get TN_NO_ID. */
 void tn_dictionary_find (const TnDictionary *dictionary, const TnKey *keys, guint32 count, guint32 *ids);
 guint32 tn_dictionary_n_keys (const TnDictionary *dictionary);

@@ -4,6 +4,7 @@
 
 /* Few enough of the directory's entries then straddle two cells for the search past it to be predictable. */
 #define ENTRIES_PER_CELLS 32
+#define NEAR_BYTES (1U << 19)
 
 static void
 make_directory (TnSheet *sheet)
@@ -116,9 +117,26 @@ read_batch (const TnSheet *sheet, TnRun run, const guint32 *rows, guint32 count,
   }
 }
 
+/* The cells of one streamed chunk are in the cache already. */
+static void
+read_near (const TnCells *from, TnRun run, const guint32 *rows, guint32 count, TnText *texts)
+{
+  const TnCells cells = *from;
+  const TnText blank = tn_blank_run (run.width);
+
+  for (guint32 i = 0; i < count; i++)
+    texts[i] = rows[i] == TN_NO_ROW ? blank : tn_cells_run (&cells, rows[i], run.column, run.width);
+}
+
 void
 tn_sheet_read_rows (const TnSheet *sheet, TnRun run, const guint32 *rows, guint32 count, TnText *texts)
 {
+  const TnCells *first = sheet->cells[0];
+
+  if (sheet->n_cells == 1 && first->starts[(gsize) first->n_rows * first->n_columns] <= NEAR_BYTES) {
+    read_near (first, run, rows, count, texts);
+    return;
+  }
   for (guint32 at = 0; at < count; at += TN_BATCH)
     read_batch (sheet, run, rows + at, MIN (TN_BATCH, count - at), texts + at);
 }

@@ -67,8 +67,10 @@ tn_matching_prepare (TnMatching *matching, TnJob *job)
 
   matching->right = tn_layout_right (&matching->layout, right);
   matching->unmatched_examples = tn_examples_new ();
+  if ((matching->groups = tn_groups_new (&rule, right, job->workers)) == NULL)
+    return FALSE;
+  tn_dictionary_seal (matching->groups->dictionary);
   return (!needs_hits || (matching->hit = tn_new0 (guint8, tn_chunk_n_rows (right))) != NULL) &&
-         (matching->groups = tn_groups_new (&rule, right, job->workers)) != NULL &&
          watch_spellings (matching, job);
 }
 
