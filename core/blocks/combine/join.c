@@ -22,15 +22,13 @@ struct TnSettings {
 };
 
 static const TnChoice kinds[] = {
-  { "left", N_ ("Left"), N_ ("Every left row, with its matches or with blanks."),
-    "tenon-join-left-symbolic" },
-  { "inner", N_ ("Inner"), N_ ("Only the rows that match."), "tenon-join-inner-symbolic" },
-  { "right", N_ ("Right"), N_ ("The rows that match, then the other right rows."),
-    "tenon-join-right-symbolic" },
-  { "full", N_ ("Full"), N_ ("Every row of both tables."), "tenon-join-full-symbolic" },
+  { "left", N_ ("Left"), N_ ("Every left row, with its matches or with blanks."), "tn-venn-left-symbolic" },
+  { "inner", N_ ("Inner"), N_ ("Only the rows that match."), "tn-venn-inner-symbolic" },
+  { "right", N_ ("Right"), N_ ("The rows that match, then the other right rows."), "tn-venn-right-symbolic" },
+  { "full", N_ ("Full"), N_ ("Every row of both tables."), "tn-venn-full-symbolic" },
   { "semi", N_ ("Semi"), N_ ("The left rows that have a match, once each and with no column added."),
-    "tenon-join-semi-symbolic" },
-  { "anti", N_ ("Anti"), N_ ("The left rows that have no match."), "tenon-join-anti-symbolic" },
+    "tn-venn-semi-symbolic" },
+  { "anti", N_ ("Anti"), N_ ("The left rows that have no match."), "tn-venn-anti-symbolic" },
   { 0 },
 };
 
