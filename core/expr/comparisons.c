@@ -39,7 +39,9 @@ compare_with_each (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *ou
   if (!tn_term_evaluate (term->args[0], batch, rows, &value))
     return FALSE;
   *out = tn_vector_of (batch, rows.count, (TnValue){ .exact = !decisive }, TRUE);
+  const TnArena mark = batch->arena;
   for (guint arg = 1; arg < term->n_args; arg++) {
+    tn_arena_rewind (&batch->arena, mark);
     const int orders = decisive ? SAME : SAME | (arg == 1 ? ABOVE : BELOW);
     TnVector other;
     if (!tn_term_evaluate (term->args[arg], batch, rows, &other))

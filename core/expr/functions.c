@@ -65,6 +65,13 @@ tn_function_group (guint index)
   return title;
 }
 
+const char *
+tn_function_alias (guint index)
+{
+  const TnFunction *function = function_at (index, NULL);
+  return function != NULL ? function->alias : NULL;
+}
+
 static const TnFunction *
 find_function (const char *name)
 {

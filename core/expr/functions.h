@@ -15,6 +15,8 @@ typedef struct {
 const TnFunctionHelp *tn_function_help (guint index);
 /* The title of that function's group, marked for translation. */
 const char *tn_function_group (guint index);
+/* Another name that it answers to, or NULL. */
+const char *tn_function_alias (guint index);
 
 /* The words of the grammar, in lower case. NULL-terminated. */
 extern const char *const tn_expression_keywords[];

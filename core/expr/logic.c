@@ -83,7 +83,9 @@ evaluate_connective (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *
   Share open = share_all (batch, rows);
 
   *out = tn_vector_of (batch, rows.count, (TnValue){ .exact = !decisive }, TRUE);
+  const TnArena mark = batch->arena;
   for (guint arg = 0; arg < term->n_args && open.count > 0; arg++) {
+    tn_arena_rewind (&batch->arena, mark);
     TnVector part;
     if (!tn_term_evaluate (term->args[arg], batch, rows_of (open), &part))
       return FALSE;

@@ -14,6 +14,8 @@ append_reference (GString *page)
   for (guint i = 0; (help = tn_function_help (i)) != NULL; i++) {
     g_autoptr (GString) sentence = g_string_new (help->help);
     g_string_replace (sentence, "|", "\\|", 0);
+    if (tn_function_alias (i) != NULL)
+      g_string_append_printf (sentence, " Also `%s`.", tn_function_alias (i));
     if (i == 0 || tn_function_group (i) != tn_function_group (i - 1))
       g_string_append_printf (page,
                               "\n### %s\n\n| Function | Gives | Example | Result |\n|---|---|---|---|\n",
