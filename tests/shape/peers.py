@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Random groupings, sorts, pivots and windows agree with DuckDB:  peers.py TENON [SEED]
+"""Random groupings, sorts, pivots, windows and comparisons agree with DuckDB:  peers.py TENON [SEED]
 
 Runs itself again under $TENON_PEERS_PYTHON, and is skipped where there is none.
 """
@@ -128,13 +128,28 @@ def difference(db, query, output):
 
 def check(db, tenon, table, rng):
     typed = ", ".join(f'"{name}"::{kind} as v_{name}' for name, kind in TYPES.items())
-    db.sql(f"create or replace table t as select *, {typed} from read_csv('{table}', all_varchar=true, header=true)")
+    db.sql(f"create table t as select *, {typed} from read_csv('{table}', all_varchar=true, header=true)")
     for block, draw in random_jobs.SETTINGS.items():
         settings = draw(rng)
         for more in [{}] + [{"port": "duplicates"}] * (block == "distinct"):
-            output = random_jobs.run(tenon, table, block, settings, rng.choice([1, 2, 5]), **more)
+            output = random_jobs.run(tenon, {"table": table}, block, settings, rng.choice([1, 2, 5]), **more)
             if fault := difference(db, QUERIES[block](db, **settings, **more), output):
                 sys.exit(f"{block} {settings} {more}: {fault}")
+
+
+def check_compare(db, tenon, old, rng):
+    new = old.with_name("new.csv")
+    random_jobs.write_next_version(old, new, rng)
+    db.sql(f"create table n as from read_csv('{new}', all_varchar=true, header=true)")
+    cells = [f"""select n.id, 'changed', '{name}', t."{name}", n."{name}", n.rowid, {place} from n join t using (id)
+                 where t."{name}" is distinct from n."{name}" """ for place, name in enumerate(TYPES)]
+    query = f"""select id, change, "column", old, new from (
+        select id, 'added', null, null, null, rowid, 0 from n anti join t using (id)
+        union all select id, 'removed', null, null, null, 1000000 + v_id, 0 from t anti join n using (id)
+        union all {' union all '.join(cells)}) _(id, change, "column", old, new, line, place) order by line, place"""
+    output = random_jobs.run(tenon, {"old": old, "new": new}, "compare", {"by": ["id"]}, rng.choice([1, 2, 5]))
+    if fault := difference(db, query, output):
+        sys.exit(f"compare: {fault}")
 
 
 def main(tenon, seed="1"):
@@ -149,7 +164,9 @@ def main(tenon, seed="1"):
         table = Path(folder) / "table.csv"
         for n_rows in (1, 7, 60, 513, 2000, 8193, 70000):
             random_jobs.write_table(table, rng, n_rows)
-            check(duckdb.connect(), tenon, table, rng)
+            db = duckdb.connect()
+            check(db, tenon, table, rng)
+            check_compare(db, tenon, table, rng)
 
 
 if __name__ == "__main__":

@@ -82,11 +82,25 @@ SETTINGS = {
 }
 
 
-def run(tenon, table, block, settings, threads, port="result"):
-    """The bytes that the block gives for that file."""
-    nodes = [{"id": "table", "block": "read", "settings": {"path": table.name}},
-             {"id": "it", "block": block, "inputs": {"table": "table"}, "settings": settings}]
-    pipeline = table.with_suffix(".tenon.json")
+def write_next_version(old, new, rng):
+    """The rows of `old` in another order, with some dropped, some under a new id and some cells swapped."""
+    with open(old, newline="", encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    kept = [list(row) for row in rows if rng.random() < 0.9]
+    for row in kept:
+        for column in rng.sample(range(1, len(header)), rng.choice([0, 0, 0, 1, 3])):
+            row[column] = rng.choice(rows)[column]
+        row[0] = int(row[0]) + len(rows) * (rng.random() < 0.1)
+    rng.shuffle(kept)
+    with open(new, "w", newline="", encoding="utf-8") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *kept])
+
+
+def run(tenon, files, block, settings, threads, port="result"):
+    """The bytes that the block gives, with a file for each of its inputs."""
+    nodes = [{"id": name, "block": "read", "settings": {"path": path.name}} for name, path in files.items()]
+    nodes.append({"id": "it", "block": block, "inputs": {name: name for name in files}, "settings": settings})
+    pipeline = next(iter(files.values())).with_suffix(".tenon.json")
     pipeline.write_text(json.dumps({"version": 1, "nodes": nodes}))
     command = [tenon, "run", pipeline, "--print", f"it.{port}", "--quiet", "--threads", str(threads)]
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout

@@ -16,7 +16,8 @@ def main(tenon):
         random_jobs.write_table(table, rng, 80000)
         for block, draw in random_jobs.SETTINGS.items():
             for settings in (draw(rng), draw(rng)):
-                if len({random_jobs.run(tenon, table, block, settings, threads) for threads in (1, 2, 7)}) > 1:
+                results = {random_jobs.run(tenon, {"table": table}, block, settings, n) for n in (1, 2, 7)}
+                if len(results) > 1:
                     sys.exit(f"{block} {settings} depends on the number of threads")
 
 
