@@ -3,7 +3,7 @@
 /* What the first section of a format's code holds, apart from its literal text. */
 typedef struct {
   gboolean day, month, clock, elapsed, utc;
-  gboolean digits, point, scaled;
+  gboolean digits, optional_digits, point, scaled;
   guint whole_zeros, decimals;
 } Symbols;
 
@@ -29,11 +29,15 @@ note_symbol (const char *at, Symbols *symbols)
   const char symbol = g_ascii_tolower (*at);
   const gboolean temporal = symbols->day || symbols->month || symbols->clock || symbols->elapsed;
 
-  if (strchr ("0#?", symbol) != NULL && !temporal) {
+  /* No date has these, so letters before them are a unit that someone did not quote: SEK #,##0. */
+  if (symbol == '#' || symbol == '?') {
+    symbols->digits = symbols->optional_digits = TRUE;
+    symbols->day = symbols->month = symbols->clock = FALSE;
+  } else if (symbol == '0' && !temporal) {
     symbols->digits = TRUE;
-    *(symbols->point ? &symbols->decimals : &symbols->whole_zeros) += symbol == '0';
+    *(symbols->point ? &symbols->decimals : &symbols->whole_zeros) += 1;
   } else if (symbols->digits) {
-    /* Letters after digits are a unit that someone did not quote: 0.00 USD. */
+    /* So are letters after digits. */
     symbols->scaled |= symbol == '%' || (symbol == '/' && at[1] != '-') ||
                        (symbol == 'e' && (at[1] == '+' || at[1] == '-')) ||
                        (symbol == ',' && at[1] != '#' && at[1] != '0');
@@ -70,9 +74,9 @@ tn_number_format_parse (const char *code)
   if (symbols.scaled)
     return (TnNumberFormat){ .shows = TN_SHOWS_NUMBER };
 
-  const gboolean only_zeros = strspn (code, "0") == strcspn (code, ";");
+  const gboolean is_code = !symbols.point && !symbols.optional_digits;
   return (TnNumberFormat){ TN_SHOWS_NUMBER, (guint8) MIN (symbols.decimals, TN_READ_DIGITS),
-                           (guint8) (only_zeros ? MIN (symbols.whole_zeros, TN_MAX_DIGITS) : 0) };
+                           (guint8) (is_code ? MIN (symbols.whole_zeros, TN_MAX_DIGITS) : 0) };
 }
 
 TnNumberFormat
