@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 #include "base/turn.h"
+#include "blocks/matching/settings.h"
 #include "blocks/shape/grouping.h"
 #include "blocks/shape/naming.h"
 #include "blocks/shape/records.h"
@@ -10,6 +11,7 @@ enum { RESULT, DUPLICATES };
 struct TnSettings {
   TnList by;
   Keep keep;
+  guint ignore; /* TnIgnore */
 };
 
 /* To keep the first, rows stream through and only their keys stay. To keep the last takes the whole table. */
@@ -33,6 +35,8 @@ static const TnSetting declared[] = {
     .help = N_ ("Rows that agree in these columns are duplicates. With none, every column counts.") },
   { "keep", N_ ("Keep"), TN_SETTING_CHOICE, offsetof (TnSettings, keep), .choices = keeps,
     .fallback = "\"first\"", .help = N_ ("Which of the duplicates stays.") },
+  { "ignore", N_ ("Ignore"), TN_SETTING_FLAGS, offsetof (TnSettings, ignore), .choices = tn_ignore_choices,
+    .fallback = "[]", .help = N_ ("Differences in text that do not count. The rows stay as they are.") },
   { 0 },
 };
 
@@ -61,6 +65,8 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   }
   for (guint column = 0; settings->by.length == 0 && column < job->inputs[0].schema->n_columns; column++)
     tn_grouping_add (&state->grouping, job, column, "by");
+  for (guint i = 0; i < state->grouping.n_parts; i++)
+    state->grouping.parts[i].ignore = settings->ignore;
   job->wants_whole = settings->keep == KEEP_LAST;
   job->traced = TRUE;
   return TRUE;

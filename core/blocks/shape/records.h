@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-#define TN_RECORDS_PER_PAGE 4096U
+#define TN_RECORDS_PER_PAGE 1024U
 
 /* Zeroed, it is empty. */
 typedef struct {

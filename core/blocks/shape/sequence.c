@@ -5,6 +5,9 @@
 #include "table/calendar.h"
 #include "table/values.h"
 
+/* What a kept row takes, with its offset and the spare room of its chunk. */
+#define BYTES_PER_ROW 32U
+
 typedef enum { UNSET = TN_UNSET_CHOICE, SECOND, MINUTE, HOUR, DAY, WEEK, MONTH, QUARTER, YEAR } Unit;
 
 struct TnSettings {
@@ -246,6 +249,10 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
 static gboolean
 finish (TnJob *job, TnState *state)
 {
+  if (job->keeps_rows && state->n_rows > tn_memory_available () / BYTES_PER_ROW)
+    return tn_log_fail (&job->log, "step",
+                        "%s will not fit in memory. Take a larger `step` or a shorter range.",
+                        tn_counted (state->n_rows, "row", "rows").text);
   job->n_tasks = tn_count_tasks (state->n_rows);
   return TRUE;
 }

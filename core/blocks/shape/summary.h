@@ -28,6 +28,6 @@ void tn_summary_note_blanks (const TnSummary *summary, TnJob *job);
 /* After finishing, the result comes in pieces, which any worker may ask for, once each: the grouping columns,
  * then the measures. */
 gsize tn_summary_n_pieces (const TnSummary *summary);
-TnChunk *tn_summary_piece (const TnSummary *summary, gsize piece, TnLog *log);
+TnChunk *tn_summary_piece (const TnSummary *summary, gsize index, TnLog *log);
 /* Or all of them, of which there is at least one, as one chunk. */
 TnChunk *tn_summary_whole (const TnSummary *summary, TnJob *job);
