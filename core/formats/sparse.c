@@ -32,6 +32,28 @@ tn_sparse_clear (TnSparse *sparse)
 }
 
 static void
+free_piece (gpointer piece)
+{
+  tn_sparse_clear (piece);
+  g_free (piece);
+}
+
+GPtrArray *
+tn_sparse_list_new (void)
+{
+  return g_ptr_array_new_with_free_func (free_piece);
+}
+
+TnSparse *
+tn_sparse_list_add (GPtrArray *pieces)
+{
+  TnSparse *piece = g_new0 (TnSparse, 1);
+
+  g_ptr_array_add (pieces, piece);
+  return piece;
+}
+
+static void
 plan_row (Filling *filling, const TnSparse *piece, gsize row, gsize bytes)
 {
   GArray *spans = filling->spans;
@@ -55,8 +77,8 @@ plan_spans (Filling *filling)
 {
   guint32 line = 0;
 
-  for (guint i = 0; i < filling->rows->n_pieces; i++) {
-    const TnSparse *piece = filling->rows->pieces[i];
+  for (guint i = 0; i < filling->rows->pieces->len; i++) {
+    const TnSparse *piece = filling->rows->pieces->pdata[i];
     const TnSparseRow *rows = tn_buffer_items (&piece->rows, TnSparseRow);
     const TnSparseCell *cells = tn_buffer_items (&piece->cells, TnSparseCell);
 
@@ -127,8 +149,8 @@ tn_sparse_fill_grid (const TnSparseRows *rows, TnGrid *grid, const char *shown, 
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
   Filling filling = { .rows = rows, .grid = grid, .spans = spans };
 
-  for (guint i = 0; i < rows->n_pieces; i++)
-    if (tn_sparse_failed (rows->pieces[i]))
+  for (guint i = 0; i < rows->pieces->len; i++)
+    if (tn_sparse_failed (rows->pieces->pdata[i]))
       return FALSE;
   if (grid->n_columns == 0)
     return TRUE;

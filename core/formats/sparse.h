@@ -27,6 +27,10 @@ typedef struct {
 
 void tn_sparse_clear (TnSparse *sparse);
 
+/* A list of pieces, which owns them. */
+GPtrArray *tn_sparse_list_new (void);
+TnSparse *tn_sparse_list_add (GPtrArray *pieces);
+
 static inline gboolean
 tn_sparse_failed (const TnSparse *sparse)
 {
@@ -62,8 +66,7 @@ tn_sparse_end_row (TnSparse *sparse, guint32 line, gboolean hidden)
 }
 
 typedef struct {
-  const TnSparse *const *pieces;
-  guint n_pieces;
+  const GPtrArray *pieces;
   const char *shared_text;
   const guint16 *places; /* the grid's column for each of the cells' columns; NULL where they are the same */
   gboolean fill_gaps;    /* a line that is missing between two rows becomes a row of blanks */

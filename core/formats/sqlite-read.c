@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
   sqlite3_stmt *select;
   Column *columns;
-  TnSparse rows;
+  TnSparse *rows;
   guint32 n_rows;
   char *shown;
   TnLog *log;
@@ -157,7 +157,7 @@ read_cell (Reader *reader, int index)
   sqlite3_value *value = sqlite3_column_value (reader->select, index);
   const int type = sqlite3_value_type (value);
   Column *column = &reader->columns[index];
-  TnBuffer *text = &reader->rows.text;
+  TnBuffer *text = &reader->rows->text;
   const gsize start = text->length;
   TnStored stored = column->long_decimal ? TN_STORED_VALUE : TN_STORED_TEXT;
 
@@ -181,7 +181,7 @@ read_cell (Reader *reader, int index)
         reader->shown, reader->n_rows, tn_named (sqlite3_column_name (reader->select, index)).text);
     tn_buffer_add (text, bytes, length);
   }
-  tn_sparse_end_cell (&reader->rows, start, (guint) index, stored);
+  tn_sparse_end_cell (reader->rows, start, (guint) index, stored);
   return TRUE;
 }
 
@@ -190,7 +190,7 @@ read_rows (Reader *reader, const TnGridSource *source, TnGrid *grid)
 {
   /* A view can go on for ever. The rows are held twice on their way into the grid, and grow by doubling. */
   const guint64 most_bytes = tn_memory_available () / 3;
-  const TnSparse *rows = &reader->rows;
+  const TnSparse *rows = reader->rows;
   int status;
 
   while ((status = sqlite3_step (reader->select)) == SQLITE_ROW) {
@@ -198,7 +198,7 @@ read_rows (Reader *reader, const TnGridSource *source, TnGrid *grid)
     for (guint column = 0; column < grid->n_columns; column++)
       if (!read_cell (reader, (int) column))
         return FALSE;
-    tn_sparse_end_row (&reader->rows, reader->n_rows, FALSE);
+    tn_sparse_end_row (reader->rows, reader->n_rows, FALSE);
     if (tn_sparse_failed (rows) || rows->text.length + rows->cells.length + rows->rows.length > most_bytes)
       return FALSE;
   }
@@ -236,14 +236,11 @@ tn_sqlite_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, Tn
 
   g_autofree char *shown =
     g_strdup_printf ("%s, table %s", tn_named (source->shown).text, tn_named (grid->chosen).text);
-  Reader reader = { .select = select, .columns = columns, .shown = shown, .log = log };
-  const TnSparse *piece = &reader.rows;
-  const gboolean read =
-    read_rows (&reader, source, grid) &&
-    tn_sparse_fill_grid (&(TnSparseRows){ &piece, .n_pieces = 1 }, grid, shown, workers, log);
+  g_autoptr (GPtrArray) pieces = tn_sparse_list_new ();
+  Reader reader = { select, columns, tn_sparse_list_add (pieces), .shown = shown, .log = log };
 
-  tn_sparse_clear (&reader.rows);
-  return read;
+  return read_rows (&reader, source, grid) &&
+         tn_sparse_fill_grid (&(TnSparseRows){ .pieces = pieces }, grid, shown, workers, log);
 }
 
 typedef struct {

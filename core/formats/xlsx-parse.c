@@ -25,15 +25,6 @@ typedef struct {
   gboolean last;
 } Piece;
 
-static TnSparse *
-add_rows (const TnWorksheet *sheet)
-{
-  TnSparse *rows = g_new0 (TnSparse, 1);
-
-  g_ptr_array_add (sheet->pieces, rows);
-  return rows;
-}
-
 static gboolean
 inflate_more (Cutter *cutter, TnBuffer *xml)
 {
@@ -106,7 +97,7 @@ cut_piece (Cutter *cutter, Piece *piece)
   cutter->done = piece->last = cutter->at_end;
   xml->length = end;
   xml->bytes[end] = '\0';
-  piece->rows = add_rows (cutter->sheet);
+  piece->rows = tn_sparse_list_add (cutter->sheet->pieces);
   return TRUE;
 }
 
@@ -182,15 +173,8 @@ parse_whole (TnWorksheet *sheet, TnLog *log)
 
   g_ptr_array_set_size (sheet->pieces, 0);
   tn_buffer_clear (&sheet->merged);
-  tn_rows_parser_init (&parser, sheet->book, add_rows (sheet), &sheet->merged);
+  tn_rows_parser_init (&parser, sheet->book, tn_sparse_list_add (sheet->pieces), &sheet->merged);
   return tn_xml_parse_part (&parser.xml, &sheet->book->zip, sheet->part, log);
-}
-
-static void
-free_rows (gpointer rows)
-{
-  tn_sparse_clear (rows);
-  g_free (rows);
 }
 
 gboolean
@@ -200,7 +184,7 @@ tn_worksheet_parse (TnWorksheet *sheet, TnWorkers *workers, TnLog *log)
   Cutter cutter = { .sheet = sheet, .part = part };
   gboolean parsed = part != NULL && inflate_more (&cutter, &cutter.rest);
 
-  sheet->pieces = g_ptr_array_new_with_free_func (free_rows);
+  sheet->pieces = tn_sparse_list_new ();
   g_mutex_init (&cutter.lock);
   cutter.irregular = parsed && !find_opening (&cutter);
   parsed =

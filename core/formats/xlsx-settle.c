@@ -189,7 +189,6 @@ tn_worksheet_fill_grid (const TnWorksheet *sheet, TnArea area, gboolean keep_emp
   for (guint column = 0; column < grid->n_columns; column++)
     places[grid->first_column + column] = (guint16) column;
 
-  const TnSparseRows rows = { (const TnSparse *const *) sheet->pieces->pdata, n_pieces,
-                              sheet->strings.text.bytes, places, keep_empty_rows };
+  const TnSparseRows rows = { sheet->pieces, sheet->strings.text.bytes, places, keep_empty_rows };
   return tn_sparse_fill_grid (&rows, grid, sheet->shown, workers, log);
 }

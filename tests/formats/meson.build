@@ -4,7 +4,7 @@ dump_grid = executable('dump-grid', 'dump-grid.c', dependencies: libtenon_dep)
 formats_python = find_program('/usr/bin/python3', 'python3')
 
 foreach name, suites : {
-  'json': [],
+  'json': ['threads'],
   'sqlite': [],
   'xlsx_public': [],
   'xlsx_read': ['threads'],
