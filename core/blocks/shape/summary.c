@@ -320,16 +320,19 @@ tn_summary_note_blanks (const TnSummary *summary, TnJob *job)
 {
   const TnSchema *schema = job->inputs[0].schema;
   g_autofree guint8 *noted = g_new0 (guint8, schema->n_columns);
+  g_autoptr (GString) counts = g_string_new (NULL);
 
   for (guint i = 0; i < summary->sources->len; i++) {
     const Source *source = &g_array_index (summary->sources, Source, i);
     if (source->n_blanks == 0 || noted[source->column])
       continue;
     noted[source->column] = TRUE;
-    tn_log_note (&job->log, NULL, "Passed over %s in %s.",
-                 tn_counted (source->n_blanks, "blank", "blanks").text,
-                 tn_named (schema->columns[source->column].name).text);
+    g_string_append_printf (counts, "%s%s in %s", counts->len > 0 ? ", " : "",
+                            tn_counted (source->n_blanks, "blank", "blanks").text,
+                            tn_named (schema->columns[source->column].name).text);
   }
+  if (counts->len > 0)
+    tn_log_note (&job->log, NULL, "Passed over %s.", counts->str);
 }
 
 gsize
