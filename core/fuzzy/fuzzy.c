@@ -130,7 +130,7 @@ build (TnFuzzy *fuzzy, const TnFuzzyProblem *problem, TnWorkers *workers)
   for (guint i = 0; i < fuzzy->n_columns; i++) {
     TnScored *column = &fuzzy->columns[i];
     column->measure = column->kind->build (&column->source, workers);
-    if (column->measure == NULL)
+    if (column->measure == NULL || !tn_fuzzy_sample_floors (fuzzy, column))
       return FALSE;
   }
   return sort_rulings (fuzzy, problem, workers);
@@ -177,6 +177,17 @@ tn_fuzzy_free (TnFuzzy *fuzzy)
   tn_free (fuzzy->accepted);
   g_free (fuzzy->searchers);
   g_free (fuzzy);
+}
+
+guint32 *
+tn_fuzzy_count_group_rows (const TnFuzzy *fuzzy)
+{
+  guint32 *counts = tn_new0 (guint32, fuzzy->n_groups);
+
+  for (guint32 right = 0; counts != NULL && right < fuzzy->right.count; right++)
+    if (fuzzy->right.groups[right] != TN_NO_ID)
+      counts[fuzzy->right.groups[right]] += tn_buckets_size (&fuzzy->right.rows, right);
+  return counts;
 }
 
 TnSearcher *

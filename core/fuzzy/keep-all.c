@@ -12,6 +12,7 @@ typedef struct {
   TnScore threshold;
   TnFuzzySpan *spans;       /* of each left record */
   TnFuzzyPartner *partners; /* NULL while counting */
+  guint32 *group_rows;      /* the right rows of each group */
 } Listing;
 
 typedef struct {
@@ -55,7 +56,12 @@ static gboolean
 count_record (gpointer context, guint32 left, TnSearcher *searcher)
 {
   const Listing *listing = context;
-  listing->spans[left].count = list_partners (listing, left, searcher, NULL);
+  const TnFuzzyRecords *records = &listing->fuzzy->left;
+  const gboolean takes_group =
+    listing->threshold == 0 && records->groups[left] != TN_NO_ID && records->tags[left] == TN_NO_ID;
+
+  listing->spans[left].count =
+    takes_group ? listing->group_rows[records->groups[left]] : list_partners (listing, left, searcher, NULL);
   return TRUE;
 }
 
@@ -107,10 +113,11 @@ tn_fuzzy_keep_all (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *workers
 {
   const guint32 n_records = fuzzy->left.count;
   tn_autofree TnFuzzySpan *spans = tn_new (TnFuzzySpan, n_records);
-  Listing listing = { fuzzy, rules->threshold, spans, NULL };
+  tn_autofree guint32 *group_rows = tn_fuzzy_count_group_rows (fuzzy);
+  Listing listing = { fuzzy, rules->threshold, spans, NULL, group_rows };
   guint64 n_partners = 0;
 
-  if (spans == NULL)
+  if (spans == NULL || group_rows == NULL)
     return FALSE;
   for (guint32 left = 0; left < n_records;) {
     const guint32 end = MIN (n_records, left + CLAMP (left / 4, FIRST_WAVE, GREATEST_WAVE));

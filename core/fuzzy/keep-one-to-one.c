@@ -1,7 +1,7 @@
 /* Takes pairs from the highest score down without listing them all. Each left record keeps a short ranking
  * of right records, and waits in a heap under the best score that it may still get. When others have taken
  * what its ranking held, it is ranked again among the rows that are left. */
-#include "fuzzy/ranking.h"
+#include "fuzzy/ties.h"
 
 #define FIRST_ROOM 1U
 #define GREATEST_ROOM 256U
@@ -45,7 +45,7 @@ market_init (Market *market)
 
   market->waiting = tn_new (guint32, fuzzy->left.count);
   market->open = tn_new (guint32, fuzzy->right.count);
-  market->open_in_group = tn_new0 (guint32, fuzzy->n_groups);
+  market->open_in_group = tn_fuzzy_count_group_rows (fuzzy);
   market->rankings = tn_new0 (TnFuzzyRanking, fuzzy->left.count);
   market->first_choices = tn_new (TnFuzzyCandidate, (gsize) fuzzy->left.count * FIRST_ROOM);
   market->heap = tn_new (TnFuzzyCandidate, fuzzy->left.count);
@@ -60,11 +60,8 @@ market_init (Market *market)
     market->rankings[left] =
       (TnFuzzyRanking){ market->first_choices + (gsize) left * FIRST_ROOM, 0, FIRST_ROOM, TN_NO_CANDIDATE };
   }
-  for (guint32 right = 0; right < fuzzy->right.count; right++) {
+  for (guint32 right = 0; right < fuzzy->right.count; right++)
     market->open[right] = tn_buckets_size (&fuzzy->right.rows, right);
-    if (fuzzy->right.groups[right] != TN_NO_ID)
-      market->open_in_group[fuzzy->right.groups[right]] += market->open[right];
-  }
   return TRUE;
 }
 
@@ -231,5 +228,5 @@ tn_fuzzy_keep_one_to_one (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *
     pairs->spans[row] = (TnFuzzySpan){ row, pairs->partners[row].row != TN_NO_ROW };
     pairs->n_pairs += pairs->spans[row].count;
   }
-  return tn_fuzzy_mark_ties (fuzzy, rules->threshold, workers, pairs->partners);
+  return tn_fuzzy_mark_ties (fuzzy, rules->threshold, market.rankings, workers, pairs->partners);
 }

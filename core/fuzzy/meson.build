@@ -1,5 +1,6 @@
 core_sources += files(
   'distance.c',
+  'floors.c',
   'fuzzy.c',
   'keep-all.c',
   'keep-best.c',

@@ -142,11 +142,24 @@ look_at_all (TnSearcher *searcher, guint32 group)
     look_at (&searcher->sieve, groups->items[i]);
 }
 
-/* Below this an index lets much through, so it is better to go on to another column. */
+/* The floor for a column such that, with those after it letting as many records through, they prove a
+ * shortfall of `spare`. So a column with few values, such as a country, is sifted only as a last resort. */
 static double
-loosest_floor (const TnScored *column)
+choose_floor (const TnSearcher *searcher, guint index, double spare)
 {
-  return column->source.method == TN_JARO_WINKLER ? 0.85 : 0.6;
+  const TnScored *columns = searcher->fuzzy->columns;
+  const double *floors = columns[index].floors;
+  double before = 0;
+
+  for (guint step = 1; step < TN_N_FLOORS; step++) {
+    double proved = 0;
+    for (guint i = index; i < searcher->fuzzy->n_columns; i++)
+      proved += left_is_blank (searcher, &columns[i]) ? 0 : columns[i].share * (1 - columns[i].floors[step]);
+    if (proved >= spare)
+      return floors[step - 1] + (floors[step] - floors[step - 1]) * (spare - before) / (proved - before);
+    before = proved;
+  }
+  return 0;
 }
 
 /* Looks at every record that reaches `level`, or the quest's least score where that is higher. */
@@ -154,7 +167,6 @@ static void
 sift_down_to (TnSearcher *searcher, guint32 group, double level)
 {
   const TnFuzzy *fuzzy = searcher->fuzzy;
-  double unsifted = 1 - searcher->blank_share;
 
   searcher->spent = searcher->blank_share;
   for (guint i = 0; i < fuzzy->n_columns; i++) {
@@ -165,8 +177,9 @@ sift_down_to (TnSearcher *searcher, guint32 group, double level)
     if (left_is_blank (searcher, column))
       continue;
 
-    const double even = 1 - spare / MAX (unsifted, column->share);
-    searcher->sieve.floor = MAX (1 - spare / column->share, MIN (loosest_floor (column), even));
+    searcher->sieve.floor = choose_floor (searcher, i, spare);
+    if (searcher->sieve.floor >= 1)
+      continue;
     if (searcher->sieve.floor <= TN_SLACK) {
       look_at_all (searcher, group);
       return;
@@ -174,7 +187,6 @@ sift_down_to (TnSearcher *searcher, guint32 group, double level)
     searcher->sifted = column->share;
     column->kind->sift (searcher->probes[i], group, &searcher->sieve);
     searcher->spent += column->share * (1 - searcher->sieve.floor);
-    unsifted -= column->share;
   }
 }
 

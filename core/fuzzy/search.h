@@ -7,11 +7,16 @@
  * loses nothing. Only exact scores decide. */
 #define TN_SLACK 1e-7
 
+#define TN_N_FLOORS 8
+
 typedef struct {
   TnMeasureSource source;
   const TnMeasureKind *kind;
   TnFuzzyMeasure *measure;
   double share; /* of all the weights */
+  /* From 1 down to 0, each letting about four times as many records through as the one before. They only
+   * steer the search, and never change what it finds. */
+  double floors[TN_N_FLOORS];
 } TnScored;
 
 /* One thread's working memory. */
@@ -45,6 +50,9 @@ struct TnQuest {
   void (*found) (TnQuest *quest, guint32 right, TnScore score);
 };
 
+/* Sets a column's floors from a sample of pairs. */
+gboolean tn_fuzzy_sample_floors (const TnFuzzy *fuzzy, TnScored *column);
+
 TnSearcher *tn_searcher_new (const TnFuzzy *fuzzy);
 void tn_searcher_free (TnSearcher *searcher);
 
@@ -57,7 +65,8 @@ gboolean tn_fuzzy_is_ruled (const TnFuzzy *fuzzy, guint32 left, guint32 right_ta
 /* Calls `found` for every right record that is accepted for the left one. */
 void tn_fuzzy_search_accepted (TnSearcher *searcher, guint32 left, TnQuest *quest);
 
-/* NULL when memory runs out. */
+/* These give NULL when memory runs out. */
+guint32 *tn_fuzzy_count_group_rows (const TnFuzzy *fuzzy);
 TnSearcher *tn_fuzzy_searcher (TnFuzzy *fuzzy, guint worker);
 
 /* Calls `task` for each number from `first` up to `end`, on the workers. */
@@ -71,5 +80,3 @@ gboolean tn_fuzzy_keep_all (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers
                             TnFuzzyPairs *pairs);
 gboolean tn_fuzzy_keep_one_to_one (TnFuzzy *fuzzy, const TnFuzzyRules *rules, TnWorkers *workers,
                                    TnFuzzyPairs *pairs);
-/* For one-to-one pairs, with `partners` holding one for each left row, or TN_NO_ROW. */
-gboolean tn_fuzzy_mark_ties (TnFuzzy *fuzzy, TnScore threshold, TnWorkers *workers, TnFuzzyPartner *partners);

@@ -1,6 +1,6 @@
-/* Which one-to-one pairs were chosen by row order. The rows of a record are paired in order, so their claims
+/* The rows of a record are paired in order, so their claims
  * never rise, and those that are open to a given score are its last ones. */
-#include "fuzzy/search.h"
+#include "fuzzy/ties.h"
 
 /* A claim is 0 for a row without a partner, one more than the score for a pair, and this if accepted. */
 #define ACCEPTED_CLAIM G_MAXUINT64
@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
   Side left, right;
   TnScore threshold;
+  const TnFuzzyRanking *rankings;
   guint64 *weakest; /* for each group, the least claim on any of its right rows */
 } Ties;
 
@@ -104,13 +105,18 @@ static gboolean
 search_record (gpointer context, guint32 left, TnSearcher *searcher)
 {
   const Ties *ties = context;
+  const TnFuzzyRanking *ranking = &ties->rankings[left];
   const guint32 group = ties->left.records->groups[left];
   const guint64 claim =
     group != TN_NO_ID ? MAX (least_claim (&ties->left, left), ties->weakest[group]) : ACCEPTED_CLAIM;
   Counter counter = { { MAX (claim, ties->threshold + 1) - 1, FALSE, NULL, count_options }, ties, left };
 
-  if (claim != ACCEPTED_CLAIM)
+  if (claim == ACCEPTED_CLAIM)
+    return TRUE;
+  if (ranking->room > 1 || (ranking->rest.row != TN_NO_ROW && ranking->rest.score >= counter.quest.least))
     tn_fuzzy_search (searcher, left, &counter.quest);
+  else if (ranking->count > 0)
+    count_options (&counter.quest, ranking->best->record, ranking->best->score);
   return TRUE;
 }
 
@@ -121,9 +127,10 @@ had_options (const Side *side, guint32 row, TnScore score)
 }
 
 gboolean
-tn_fuzzy_mark_ties (TnFuzzy *fuzzy, TnScore threshold, TnWorkers *workers, TnFuzzyPartner *partners)
+tn_fuzzy_mark_ties (TnFuzzy *fuzzy, TnScore threshold, const TnFuzzyRanking *rankings, TnWorkers *workers,
+                    TnFuzzyPartner *partners)
 {
-  g_auto (Ties) ties = { .threshold = threshold };
+  g_auto (Ties) ties = { .threshold = threshold, .rankings = rankings };
 
   if (!side_init (&ties.left, &fuzzy->left) || !side_init (&ties.right, &fuzzy->right))
     return FALSE;
