@@ -1,0 +1,51 @@
+ui_test_wrapper = find_program('on-xvfb')
+
+window_driver = static_library('window-driver', 'driver.c', 'support.c',
+  dependencies: [ui_dependencies, dependency('gtk4-x11')],
+  include_directories: ui_include,
+)
+window_driver_dep = declare_dependency(
+  link_with: window_driver,
+  dependencies: [libtenon_ui_dep, dependency('x11')],
+)
+file_source = executable('file-source', 'file-source.c', dependencies: dependency('gtk4'))
+
+test('document', executable('document', 'document.c', dependencies: window_driver_dep), timeout: 180)
+
+foreach name : ['canvas', 'journeys']
+  test(name, ui_test_wrapper,
+    args: executable(name, name + '.c', dependencies: window_driver_dep),
+    env: {
+      'TENON': tenon.full_path(),
+      'TENON_DESKTOP': tenon_desktop.full_path(),
+      'TENON_FILE_SOURCE': file_source.full_path(),
+    },
+    depends: [tenon, tenon_desktop, file_source],
+    suite: 'ui',
+    timeout: 400,
+  )
+endforeach
+
+test('desktop-metadata', find_program('check-metadata'),
+  args: [meson.project_source_root(), desktop_file, metainfo_file],
+  suite: 'ui',
+)
+
+first_frame = executable('first-frame', 'first-frame.c', dependencies: libtenon_ui_dep)
+empty_frame = executable('empty-frame', 'first-frame.c',
+  c_args: '-DEMPTY_WINDOW',
+  dependencies: dependency('libadwaita-1'),
+)
+run_target('window-benchmark',
+  command: [ui_test_wrapper, executable('window-speed', 'benchmark.c', dependencies: window_driver_dep)],
+  env: {
+    'TENON_FIRST_FRAME': first_frame.full_path(),
+    'TENON_EMPTY_FRAME': empty_frame.full_path(),
+    'TENON_A11Y': 'none',
+  },
+  depends: [first_frame, empty_frame],
+)
+
+if import('fs').exists('panels/meson.build')
+  subdir('panels')
+endif

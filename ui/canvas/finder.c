@@ -207,6 +207,15 @@ tn_finder_root (GtkWidget *widget)
 }
 
 static void
+tn_finder_dispose (GObject *object)
+{
+  TnFinder *self = TN_FINDER (object);
+  if (self->list != NULL)
+    gtk_list_box_set_header_func (g_steal_pointer (&self->list), NULL, NULL, NULL);
+  G_OBJECT_CLASS (tn_finder_parent_class)->dispose (object);
+}
+
+static void
 tn_finder_finalize (GObject *object)
 {
   g_array_unref (TN_FINDER (object)->items);
@@ -217,6 +226,7 @@ tn_finder_finalize (GObject *object)
 static void
 tn_finder_class_init (TnFinderClass *class)
 {
+  G_OBJECT_CLASS (class)->dispose = tn_finder_dispose;
   G_OBJECT_CLASS (class)->finalize = tn_finder_finalize;
   GTK_WIDGET_CLASS (class)->focus = tn_finder_focus;
   GTK_WIDGET_CLASS (class)->grab_focus = tn_finder_grab_focus;

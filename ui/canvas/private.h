@@ -138,7 +138,7 @@ typedef struct {
 } TnCurve;
 
 TnCurve tn_curve_between (graphene_point_t output, graphene_point_t input);
-TnCurve tn_wire_curve (const TnPipeline *pipeline, const TnNode *node, guint wire);
+TnCurve tn_wire_curve (const TnPipeline *pipeline, const TnNode *node, guint index);
 graphene_point_t tn_curve_at (const TnCurve *curve, float t);
 graphene_rect_t tn_curve_bounds (const TnCurve *curve);
 TnHit tn_canvas_hit (TnCanvas *self, graphene_point_t point);

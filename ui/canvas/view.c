@@ -41,13 +41,21 @@ tn_canvas_landing (TnCanvas *self, gboolean at_pointer)
   return (TnPosition){ (int) point.x, (int) point.y };
 }
 
+static gboolean
+notify_zoom (gpointer self)
+{
+  g_object_notify (self, "zoom");
+  return G_SOURCE_REMOVE;
+}
+
+/* This can happen during layout, when no widget may change, so the news goes out afterwards. */
 static void
 store_view (TnCanvas *self, TnView view)
 {
   const gboolean zoomed = view.zoom != self->view.zoom;
   self->view = (TnView){ round (view.x), round (view.y), view.zoom };
   if (zoomed)
-    g_object_notify (G_OBJECT (self), "zoom");
+    g_idle_add_full (G_PRIORITY_HIGH_IDLE, notify_zoom, g_object_ref (self), g_object_unref);
 }
 
 static void

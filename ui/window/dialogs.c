@@ -3,6 +3,13 @@
 
 enum { MOST_ERRORS = 5 };
 
+/* An answer may close the window, and GTK 4.8 keeps a dangling pointer in a dialog that outlives its parent. */
+static void
+leave_parent (GtkWindow *dialog)
+{
+  gtk_window_set_transient_for (dialog, NULL);
+}
+
 AdwMessageDialog *
 tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb,
                TnWindowCommand confirmed)
@@ -12,7 +19,8 @@ tn_window_ask (TnWindow *self, const char *heading, const char *body, const char
   adw_message_dialog_set_response_appearance (dialog, "confirm", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "cancel");
   adw_message_dialog_set_close_response (dialog, "cancel");
-  g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (confirmed), self, G_CONNECT_SWAPPED);
+  g_signal_connect (dialog, "response", G_CALLBACK (leave_parent), NULL);
+g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (confirmed), self, G_CONNECT_SWAPPED);
   return dialog;
 }
 

@@ -1,6 +1,5 @@
 #include "window/examples.h"
 
-#include "model/paths.h"
 #include "pipeline/pipeline.h"
 
 #include <glob.h>
@@ -28,29 +27,31 @@ tn_examples_list (void)
   return paths;
 }
 
-static GFile *
-copy_of (const char *path)
+/* Files that are there already stay as the user left them. */
+static gboolean
+copy_missing (GFile *original, GFile *copy, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *example = g_path_get_basename (folder);
-  g_autofree char *name = g_path_get_basename (path);
-  return g_file_new_build_filename (g_get_user_data_dir (), "tenon", "my-examples", example, name, NULL);
+  g_autoptr (GDir) folder = g_dir_open (g_file_peek_path (original), 0, NULL);
+  if (folder == NULL)
+    return g_file_query_exists (copy, NULL) || g_file_copy (original, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error);
+  g_mkdir_with_parents (g_file_peek_path (copy), 0755);
+  const char *name;
+  while ((name = g_dir_read_name (folder)) != NULL) {
+    g_autoptr (GFile) from = g_file_get_child (original, name);
+    g_autoptr (GFile) to = g_file_get_child (copy, name);
+    if (!copy_missing (from, to, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 GFile *
 tn_example_check_out (const char *path, GError **error)
 {
+  g_autofree char *name = g_path_get_basename (path);
   g_autofree char *folder = g_path_get_dirname (path);
-  g_autoptr (GFile) pipeline = copy_of (path);
-  g_autoptr (GFile) destination = g_file_get_parent (pipeline);
-  g_mkdir_with_parents (g_file_peek_path (destination), 0755);
-  g_autoptr (GPtrArray) files = tn_list_files (folder, "*");
-  for (guint i = 0; i < files->len; i++) {
-    g_autoptr (GFile) original = g_file_new_for_path (files->pdata[i]);
-    g_autoptr (GFile) copy = copy_of (files->pdata[i]);
-    if (!g_file_query_exists (copy, NULL) &&
-        !g_file_copy (original, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error))
-      return NULL;
-  }
-  return g_steal_pointer (&pipeline);
+  g_autofree char *example = g_path_get_basename (folder);
+  g_autoptr (GFile) original = g_file_new_for_path (folder);
+  g_autoptr (GFile) copy = g_file_new_build_filename (g_get_user_data_dir (), "tenon", "my-examples", example, NULL);
+  return copy_missing (original, copy, error) ? g_file_get_child (copy, name) : NULL;
 }

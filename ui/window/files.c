@@ -245,9 +245,9 @@ tn_window_copy_command (TnWindow *self)
   g_autofree char *quoted = g_shell_quote (path_of (self));
   g_autofree char *command = g_strconcat ("tenon run ", quoted, NULL);
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
-  const gboolean stale = tn_document_is_modified (self->document);
-  AdwToast *toast = tn_window_toast (self, stale ? _ ("Command copied; it runs the pipeline as last saved")
-                                                 : _ ("Command copied"));
-  if (stale)
-    g_object_set (toast, "button-label", _ ("_Save"), "action-name", "win.save", NULL);
+  if (tn_document_is_modified (self->document))
+    tn_window_toast_with (self, _ ("Command copied; it runs the pipeline as last saved"), _ ("_Save"),
+                          "win.save", NULL);
+  else
+    tn_window_toast (self, _ ("Command copied"));
 }

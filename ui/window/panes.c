@@ -38,13 +38,37 @@ show_pane (TnWindow *self, GtkWidget *pane, gboolean shown)
   gtk_widget_set_visible (pane, shown);
 }
 
-/* The panels are made when there is first something to put in them, which keeps the start quick. */
-static void
-make_panels (TnWindow *self)
+/* Makes one of the panels that are still missing; FALSE if there was none. */
+static gboolean
+make_panel (TnWindow *self)
 {
-  adw_bin_set_child (self->inspector_pane, tn_inspector_new (self->document));
-  adw_bin_set_child (self->preview_pane, tn_preview_new (self->document));
-  gtk_overlay_add_overlay (self->stage, tn_offers_new (self->document));
+  if (adw_bin_get_child (self->inspector_pane) == NULL)
+    adw_bin_set_child (self->inspector_pane, tn_inspector_new (self->document));
+  else if (adw_bin_get_child (self->preview_pane) == NULL)
+    adw_bin_set_child (self->preview_pane, tn_preview_new (self->document));
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+make_panel_when_idle (gpointer self)
+{
+  return gtk_widget_get_realized (self) && make_panel (self);
+}
+
+/* The start page needs no panels, so they are made after its first frame, before anything is dropped. */
+static void
+first_frame_drawn (GdkFrameClock *clock, TnWindow *self)
+{
+  g_signal_handlers_disconnect_by_func (clock, first_frame_drawn, self);
+  g_idle_add_full (G_PRIORITY_LOW, make_panel_when_idle, g_object_ref (self), g_object_unref);
+}
+
+static void
+realized (GtkWidget *self)
+{
+  g_signal_connect_object (gtk_widget_get_frame_clock (self), "after-paint", G_CALLBACK (first_frame_drawn), self, G_CONNECT_DEFAULT);
 }
 
 void
@@ -53,8 +77,8 @@ tn_window_update_panes (TnWindow *self)
   const TnPipeline *pipeline = tn_document_get_pipeline (self->document);
   const gboolean has_nodes = pipeline->n_nodes > 0;
   const gboolean is_empty = !has_nodes && pipeline->n_notes == 0;
-  if (has_nodes && adw_bin_get_child (self->inspector_pane) == NULL)
-    make_panels (self);
+  while (has_nodes && make_panel (self))
+continue;
   show_pane (self, GTK_WIDGET (self->palette_pane), is_wanted (self, "show-palette"));
   show_pane (self, GTK_WIDGET (self->inspector_pane), has_nodes && is_wanted (self, "show-inspector"));
   show_pane (self, GTK_WIDGET (self->preview_pane), has_nodes && is_wanted (self, "show-preview"));
@@ -188,9 +212,11 @@ tn_window_init_panes (TnWindow *self)
   adw_bin_set_child (self->palette_pane, GTK_WIDGET (palette));
 
   gtk_overlay_set_child (self->stage, GTK_WIDGET (self->canvas));
-  self->start_page = tn_start_page_new ();
+  gtk_overlay_add_overlay (self->stage, tn_offers_new (self->document));
+self->start_page = tn_start_page_new ();
   gtk_overlay_add_overlay (self->stage, self->start_page);
   tn_canvas_accept_drops (self->canvas, GTK_WIDGET (self->toasts));
   g_signal_connect_swapped (self->document, "setting-wanted", G_CALLBACK (setting_wanted), self);
-  restore_sizes (self);
+  g_signal_connect (self, "realize", G_CALLBACK (realized), NULL);
+restore_sizes (self);
 }

@@ -39,8 +39,11 @@ struct _TnWindow {
 
 /* window.c */
 void tn_window_enable (TnWindow *self, const char *action, gboolean enabled);
-/* Plain text. The toast may be given a button. */
-AdwToast *tn_window_toast (TnWindow *self, const char *text);
+/* Plain text. */
+void tn_window_toast (TnWindow *self, const char *text);
+/* The same with a button, unless that is NULL; `target` may be NULL. */
+void tn_window_toast_with (TnWindow *self, const char *text, const char *button, const char *action,
+                           GVariant *target);
 
 /* panes.c */
 void tn_window_init_panes (TnWindow *self);
@@ -82,4 +85,4 @@ void tn_window_cancel_run (TnWindow *self);
 void tn_window_save_result (TnWindow *self);
 
 /* parameters.c */
-void tn_window_show_parameters (TnWindow *self);
+void tn_window_show_parameters (TnWindow *window);

@@ -88,9 +88,8 @@ announce_success (TnWindow *self, const TnRun *run)
                              : g_strdup_printf (ngettext ("Wrote %u file", "Wrote %u files", count), count);
   g_autofree char *warned =
     g_strdup_printf (ngettext ("%s, with %u warning", "%s, with %u warnings", n_warnings), wrote, n_warnings);
-  g_object_set (tn_window_toast (self, n_warnings > 0 ? warned : wrote), "button-label",
-                _ ("Show in _Folder"), "action-target", g_variant_new_bytestring (run->targets->pdata[0]),
-                "action-name", "win.show-folder", NULL);
+  tn_window_toast_with (self, n_warnings > 0 ? warned : wrote, _ ("Show in _Folder"), "win.show-folder",
+                        g_variant_new_bytestring (run->targets->pdata[0]));
 }
 
 static void

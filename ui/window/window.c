@@ -91,15 +91,22 @@ tn_window_enable (TnWindow *self, const char *action, gboolean enabled)
                                enabled);
 }
 
-AdwToast *
-tn_window_toast (TnWindow *self, const char *text)
+void
+tn_window_toast_with (TnWindow *self, const char *text, const char *button, const char *action,
+                      GVariant *target)
 {
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
   g_autofree char *markup = g_markup_escape_text (text, -1);
   g_set_weak_pointer (&self->toast, adw_toast_new (markup));
+  g_object_set (self->toast, "button-label", button, "action-name", action, "action-target", target, NULL);
   adw_toast_overlay_add_toast (self->toasts, self->toast);
-  return self->toast;
+}
+
+void
+tn_window_toast (TnWindow *self, const char *text)
+{
+  tn_window_toast_with (self, text, NULL, NULL, NULL);
 }
 
 static void
@@ -275,7 +282,7 @@ tn_window_init (TnWindow *self)
   g_signal_connect_swapped (self->document, "notify::modified", G_CALLBACK (update_title), self);
   g_signal_connect_swapped (self->document, "notify::busy", G_CALLBACK (busy_changed), self);
   g_signal_connect_swapped (self->document, "announced", G_CALLBACK (tn_window_toast), self);
-  g_signal_connect_swapped (self->canvas, "notify::zoom", G_CALLBACK (zoom_changed), self);
+  g_signal_connect_object (self->canvas, "notify::zoom", G_CALLBACK (zoom_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "notify::is-active", G_CALLBACK (activity_changed), NULL);
   document_changed (self);
   zoom_changed (self);

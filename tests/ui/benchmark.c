@@ -1,0 +1,310 @@
+/* The window's speed against its limits: `ninja -C build window-benchmark`.
+ * Arguments choose among start, change, stall and frames; TENON_BENCH_SCALE scales the rows. */
+#include "blocks/registry.h"
+#include "driver.h"
+#include "model/building.h"
+
+enum { N_STARTS = 9, N_CHANGES = 7, N_FRAMES = 90, N_KEYS = 100000 };
+
+static double scale = 1;
+static gboolean missed;
+
+static double
+now_ms (void)
+{
+  return (double) g_get_monotonic_time () / 1000;
+}
+
+static int
+compare_doubles (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static double
+median (double *values, gsize count)
+{
+  qsort (values, count, sizeof *values, compare_doubles);
+  return values[count / 2];
+}
+
+static void
+report (const char *what, double figure, double limit, const char *unit)
+{
+  g_print ("%-76s %7.2f%-3s (at most %g%s) %s\n", what, figure, unit, limit, unit,
+           figure <= limit ? "ok" : "MISSED");
+  missed |= figure > limit;
+}
+
+static void
+report_ratio (const char *what, double ours, double base, double limit)
+{
+  g_autofree char *line = g_strdup_printf ("%s: %.1f ms against %.1f ms", what, ours, base);
+  report (line, ours / base, limit, "x");
+}
+
+static double
+time_program (const char *variable)
+{
+  const double start = now_ms ();
+  g_autoptr (GSubprocess) process =
+    g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv (variable), NULL);
+  g_assert_true (g_subprocess_wait_check (process, NULL, NULL));
+  return now_ms () - start;
+}
+
+static void
+measure_start (void)
+{
+  double ours[N_STARTS];
+  double empty[N_STARTS];
+  for (int i = 0; i < N_STARTS; i++) {
+    empty[i] = time_program ("TENON_EMPTY_FRAME");
+    ours[i] = time_program ("TENON_FIRST_FRAME");
+  }
+  report_ratio ("Start to first frame, against an empty window", median (ours, N_STARTS),
+                median (empty, N_STARTS), 1.5);
+}
+
+/* One key in eleven has no partner. */
+static const char *
+write_table (const char *name, guint n_rows, gboolean is_lookup)
+{
+  const char *path = tn_scratch_file (tn_scratch_folder (), name, NULL);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  FILE *file = fopen (path, "w");
+  g_assert_nonnull (file);
+  fputs (is_lookup ? "customer,name,since,limit\n" : "order,customer,day,amount\n", file);
+  for (guint row = 0; row < n_rows; row++) {
+    const guint draw = g_rand_int (random);
+    if (is_lookup)
+      fprintf (file, "C%06u,Name %u,", row, draw % 5000);
+    else
+      fprintf (file, "%u,C%06u,", row, draw % (N_KEYS + N_KEYS / 10));
+    fprintf (file, "2026-%02u-%02u,%u.%02u\n", draw % 12 + 1, draw % 28 + 1, draw % 997, draw % 100);
+  }
+  g_assert_cmpint (fclose (file), ==, 0);
+  return path;
+}
+
+static void
+begin_join (TnWindow *window, const char *orders, const char *customers)
+{
+  tn_canvas_add_files (tn_window_get_canvas (window), TN_NAMES (orders, customers));
+  tn_canvas_add_block (tn_window_get_canvas (window), tn_block_find ("join"));
+}
+
+typedef struct {
+  double began, ended;
+  guint count;
+} Frames;
+
+static void
+frame_began (Frames *frames)
+{
+  frames->began = now_ms ();
+}
+
+static void
+frame_ended (Frames *frames)
+{
+  gdk_display_sync (gdk_display_get_default ());
+  frames->ended = now_ms ();
+  frames->count++;
+}
+
+/* Returns when the next frame has reached the display, with the time spent on it. */
+static double
+draw_frame (TnWindow *window)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  Frames frames = { 0 };
+  g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (frame_began), &frames);
+  g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (frame_ended), &frames);
+  gdk_frame_clock_request_phase (clock,
+                                 GDK_FRAME_CLOCK_PHASE_BEFORE_PAINT | GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  tn_wait_until (frames.count > 0);
+  g_signal_handlers_disconnect_by_data (clock, &frames);
+  return frames.ended - frames.began;
+}
+
+/* No two changes give the same settings, so none is answered from the cache. */
+static void
+measure_change (void)
+{
+  static const char *const patches[N_CHANGES] = {
+    "{ \"kind\": \"inner\" }",     "{ \"kind\": \"full\" }",     "{ \"kind\": \"anti\" }",
+    "{ \"kind\": \"right\" }",     "{ \"ignore\": [\"case\"] }", "{ \"kind\": \"left\" }",
+    "{ \"multiple\": \"first\" }",
+  };
+  const guint n_rows = (guint) (1e6 * scale);
+  TnWindow *window = tn_drive_window ();
+  TnDocument *document = tn_window_get_document (window);
+  begin_join (window, write_table ("orders.csv", n_rows, FALSE), write_table ("customers.csv", N_KEYS, TRUE));
+  double slowest = 0;
+  for (int i = 0; i < N_CHANGES; i++) {
+    tn_drive_settle ();
+    const double start = now_ms ();
+    tn_document_apply_fix (document, &(TnFix){ "Change", "join", (char *) patches[i] });
+    g_assert_cmpint (tn_rows_of (document, "join", 0), >, 0);
+    draw_frame (window);
+    g_debug ("%s: %.0f ms", patches[i], now_ms () - start);
+    slowest = MAX (slowest, now_ms () - start);
+  }
+  g_autofree char *what =
+    g_strdup_printf ("A join setting on %u rows to the new preview, slowest of %d", n_rows, N_CHANGES);
+  report (what, slowest, 150, " ms");
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+static double awake_since;
+static double longest_stall;
+
+/* The main thread is stalled from one look for events to the next. */
+static int
+timed_poll (GPollFD *descriptors, guint count, int timeout)
+{
+  const double stall = now_ms () - awake_since;
+  if (stall > 30)
+    g_debug ("stalled for %.0f ms", stall);
+  longest_stall = MAX (longest_stall, stall);
+  const int result = g_poll (descriptors, count, timeout);
+  awake_since = now_ms ();
+  return result;
+}
+
+static GtkAdjustment *
+preview_adjustment (TnWindow *window, GtkOrientation orientation)
+{
+  GtkScrollable *grid = GTK_SCROLLABLE (tn_find_type (window, g_type_from_name ("TnCellGrid")));
+  return orientation == GTK_ORIENTATION_VERTICAL ? gtk_scrollable_get_vadjustment (grid)
+                                                 : gtk_scrollable_get_hadjustment (grid);
+}
+
+static void
+measure_stall (void)
+{
+  const guint n_rows = (guint) (1e7 * scale);
+  const char *orders = write_table ("orders.csv", n_rows, FALSE);
+  const char *customers = write_table ("customers.csv", N_KEYS, TRUE);
+  TnWindow *window = tn_drive_window ();
+  TnDocument *document = tn_window_get_document (window);
+  tn_drive_rest ();
+  awake_since = now_ms ();
+  g_main_context_set_poll_func (NULL, timed_poll);
+
+  tn_canvas_add_files (tn_window_get_canvas (window), TN_NAMES (orders, customers));
+  draw_frame (window);
+  tn_canvas_add_block (tn_window_get_canvas (window), tn_block_find ("join"));
+  g_assert_cmpint (tn_rows_of (document, "join", 0), ==, n_rows);
+  draw_frame (window);
+  GtkAdjustment *rows = preview_adjustment (window, GTK_ORIENTATION_VERTICAL);
+  for (int i = 1; i <= N_FRAMES; i++) {
+    gtk_adjustment_set_value (rows, gtk_adjustment_get_upper (rows) * i / N_FRAMES);
+    draw_frame (window);
+  }
+  g_main_context_set_poll_func (NULL, g_poll);
+  g_autofree char *what = g_strdup_printf ("Longest stall while %u rows load, join and scroll", n_rows);
+  report (what, longest_stall, 50, " ms");
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+/* Rows of chained nodes, as densely as the automatic layout would put them. */
+static TnPipeline *
+lattice (guint n_nodes, guint per_row)
+{
+  TnPipeline *pipeline = tn_pipeline_new (NULL);
+  for (guint i = 0; i < n_nodes; i++) {
+    g_autofree char *id = g_strdup_printf ("n%u", i);
+    g_autofree char *before = g_strdup_printf ("n%u", i - 1);
+    const gboolean first = i % per_row == 0;
+    const TnPosition position = { (int) (i % per_row) * 260, (int) (i / per_row) * 140 };
+    tn_advance (&pipeline, tn_pipeline_add_node (pipeline, id, tn_block_find (first ? "sequence" : "limit"),
+                                                 first ? "{ \"from\": 1, \"to\": 100 }" : "{ \"rows\": 50 }",
+                                                 &position));
+    if (!first)
+      tn_advance (&pipeline, tn_pipeline_connect (pipeline, before, "result", id, "table"));
+  }
+  return pipeline;
+}
+
+/* Steps of `step` pixels, back and forth within `room`. */
+static double
+sway (int frame, double step, double room)
+{
+  const int n_steps = MAX (1, (int) (room / step));
+  return frame / n_steps % 2 == 0 ? step : -step;
+}
+
+static double
+time_panning (guint n_nodes, guint per_row)
+{
+  TnWindow *window = tn_drive_window ();
+  TnCanvas *canvas = tn_window_get_canvas (window);
+  g_autoptr (TnPipeline) pipeline = lattice (n_nodes, per_row);
+  tn_document_reset (tn_window_get_document (window), pipeline, NULL);
+  tn_drive_settle ();
+  double frames[N_FRAMES];
+  for (int i = 0; i < N_FRAMES; i++) {
+    const double start = now_ms ();
+    const double step = sway (i, 12, (per_row - 3) * 260.0);
+    tn_canvas_pan (canvas, -step, -step / 4);
+    frames[i] = now_ms () - start;
+    frames[i] += draw_frame (window);
+  }
+  gtk_window_destroy (GTK_WINDOW (window));
+  return median (frames, N_FRAMES);
+}
+
+static double
+time_scrolling (guint n_columns)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (guint row = 0; row < 200; row++)
+    for (guint column = 0; column < n_columns; column++)
+      g_string_append_printf (text, "value %u of %u%c", row, column, column + 1 < n_columns ? ',' : '\n');
+  TnWindow *window = tn_drive_window ();
+  tn_canvas_add_files (tn_window_get_canvas (window),
+                       TN_NAMES (tn_scratch_file (tn_scratch_folder (), "wide.csv", text->str)));
+  tn_drive_settle ();
+  GtkAdjustment *columns = preview_adjustment (window, GTK_ORIENTATION_HORIZONTAL);
+  const double room = gtk_adjustment_get_upper (columns) - gtk_adjustment_get_page_size (columns);
+  g_assert_cmpfloat (room, >, 100);
+  double frames[N_FRAMES];
+  for (int i = 0; i < N_FRAMES; i++) {
+    const double start = now_ms ();
+    gtk_adjustment_set_value (columns, gtk_adjustment_get_value (columns) + sway (i, 40, room));
+    frames[i] = now_ms () - start;
+    frames[i] += draw_frame (window);
+  }
+  gtk_window_destroy (GTK_WINDOW (window));
+  return median (frames, N_FRAMES);
+}
+
+static void
+measure_frames (void)
+{
+  const double few_nodes = time_panning (10, 4);
+  report_ratio ("A frame while panning 500 nodes, against 10", time_panning (500, 25), few_nodes, 2);
+  const double few_columns = time_scrolling (10);
+  report_ratio ("A frame while scrolling 500 columns, against 10", time_scrolling (500), few_columns, 2);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const struct {
+    const char *name;
+    void (*measure) (void);
+  } parts[] = { { "start", measure_start },
+                { "stall", measure_stall },
+                { "change", measure_change },
+                { "frames", measure_frames } };
+
+  if (g_getenv ("TENON_BENCH_SCALE") != NULL)
+    scale = g_ascii_strtod (g_getenv ("TENON_BENCH_SCALE"), NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (argc == 1 || g_strv_contains ((const char *const *) argv + 1, parts[i].name))
+      parts[i].measure ();
+  return missed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

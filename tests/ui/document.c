@@ -1,0 +1,282 @@
+/* The model, without a display. */
+#include "blocks/registry.h"
+#include "model/importing.h"
+#include "pipeline/clipboard.h"
+#include "pipeline/file.h"
+#include "support.h"
+
+#include <glib/gstdio.h>
+
+static const TnPosition corner = { 0, 0 };
+
+static TnDocument *
+two_files (const char *folder)
+{
+  TnDocument *document = tn_document_new ();
+  tn_import_files (document,
+                   TN_NAMES (tn_scratch_file (folder, "people.csv", "code,name\nA1,Ada\nB2,Bo\n"),
+                             tn_scratch_file (folder, "sales.csv", "sale,person\n1,A1\n2,B2\n3,A1\n4,Z9\n")),
+                   corner);
+  return document;
+}
+
+static void
+add (TnDocument *document, const char *block)
+{
+  tn_build_add_next (document, tn_block_find (block), corner);
+}
+
+static char *
+text_of (TnDocument *document)
+{
+  return tn_pipeline_format (tn_document_get_pipeline (document));
+}
+
+static void
+save (TnDocument *document, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_auto (TnLog) log = { 0 };
+  g_assert_true (tn_document_save (document, file, &log));
+}
+
+static const TnNode *
+any_node (TnDocument *document, GRand *random)
+{
+  const TnPipeline *pipeline = tn_document_get_pipeline (document);
+  return pipeline->nodes[g_rand_int_range (random, 0, (int) pipeline->n_nodes)];
+}
+
+static void
+edit_at_random (TnDocument *document, GRand *random)
+{
+  TnPipeline *pipeline = tn_document_get_pipeline (document);
+  const TnNode *node = any_node (document, random);
+  const TnNode *other = any_node (document, random);
+  const TnBlock *block = tn_blocks[g_rand_int_range (random, 0, (int) g_strv_length ((char **) tn_blocks))];
+  const TnPosition place = { g_rand_int_range (random, -900, 900), g_rand_int_range (random, -900, 900) };
+  const guint port = g_rand_int_range (random, 0, 2);
+  g_autofree char *object = g_strdup_printf ("{ \"rows\": %d }", ABS (place.x));
+  g_autofree char *copied = tn_pipeline_copy (pipeline, TN_NAMES (node->id), NULL, 0);
+  tn_document_select (document, node == other ? TN_NAMES (node->id) : TN_NAMES (node->id, other->id));
+
+  switch (g_rand_int_range (random, 0, 14)) {
+  case 0:
+    tn_build_add_next (document, block, place);
+    break;
+  case 1:
+    tn_build_connect (document, (TnPlug){ node->id, TN_SIDE_OUTPUT, port },
+                      (TnPlug){ other->id, TN_SIDE_INPUT, port });
+    break;
+  case 2:
+    tn_build_disconnect (document, (TnWireRef){ node->id, port });
+    break;
+  case 3:
+    if (node->n_wires > 0 && tn_block_fits_in_wire (block))
+      tn_build_add_in_wire (document, block, (TnWireRef){ node->id, 0 }, place);
+    break;
+  case 4:
+    if (pipeline->n_nodes > 3)
+      tn_document_edit (document, tn_remove (pipeline, TN_NAMES (node->id)), "Delete", NULL);
+    break;
+  case 5:
+    tn_document_edit (document, tn_shift (pipeline, TN_NAMES (node->id), place), "Move", "move");
+    break;
+  case 6:
+    tn_document_set_settings (document, node->id, object, "Change", port == 0 ? "typing" : NULL);
+    break;
+  case 7:
+    tn_import_text (document, port == 0 ? copied : "a\tb\n1\t2\n", &place);
+    break;
+  case 8:
+    tn_build_group (document, object);
+    break;
+  case 9:
+    tn_document_edit (document, tn_pipeline_set_note (pipeline, MIN (port, pipeline->n_notes), object, place),
+                      "Note", NULL);
+    break;
+  case 10:
+    tn_document_edit (document, tn_pipeline_set_parameters (pipeline, object), "Parameters", NULL);
+    break;
+  case 11:
+    tn_build_swap_inputs (document, node->id);
+    break;
+  case 12:
+    tn_document_edit (document, tn_arrange (pipeline, TN_LAYOUT_ALL), "Tidy", NULL);
+    break;
+  default:
+    tn_document_undo (document);
+    if (port == 0)
+      tn_document_redo (document);
+  }
+}
+
+/* Whatever was cancelled or reused on the way, the outcomes are those of a fresh evaluation. */
+static void
+assert_outcomes_are_fresh (TnDocument *document)
+{
+  TnPipeline *pipeline = tn_document_get_pipeline (document);
+  g_autoptr (TnDocument) fresh = tn_document_new ();
+  tn_document_reset (fresh, pipeline, NULL);
+  for (guint i = 0; i < pipeline->n_nodes; i++)
+    g_assert_cmpint (tn_rows_of (document, pipeline->nodes[i]->id, 0), ==,
+                     tn_rows_of (fresh, pipeline->nodes[i]->id, 0));
+}
+
+static void
+test_random_edits (gconstpointer seed)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
+  const char *folder = tn_scratch_folder ();
+  const char *path = tn_scratch_file (folder, "p.tenon.json", NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (TnDocument) document = two_files (folder);
+  tn_document_reset (document, tn_document_get_pipeline (document), file);
+  save (document, path);
+  g_autofree char *first = NULL;
+  g_assert_true (g_file_get_contents (path, &first, NULL, NULL));
+
+  for (int i = 0; i < 200; i++) {
+    edit_at_random (document, random);
+    if (g_rand_int_range (random, 0, 8) == 0)
+      tn_wait_until (!tn_document_is_busy (document));
+    g_main_context_iteration (NULL, FALSE);
+  }
+  tn_wait_until (!tn_document_is_busy (document));
+  assert_outcomes_are_fresh (document);
+  g_autofree char *last = text_of (document);
+  g_assert_cmpstr (last, !=, first);
+
+  guint n_steps = 0;
+  for (; tn_document_get_undo_label (document) != NULL; n_steps++)
+    tn_document_undo (document);
+  g_assert_false (tn_document_is_modified (document));
+  save (document, path);
+  tn_assert_file (path, first);
+  while (n_steps-- > 0)
+    tn_document_redo (document);
+  save (document, path);
+  tn_assert_file (path, last);
+  g_auto (TnLog) log = { 0 };
+  g_autoptr (TnPipeline) reopened = tn_pipeline_load (path, &log);
+  g_autofree char *again = tn_pipeline_format (reopened);
+  g_assert_cmpstr (again, ==, last);
+}
+
+static void
+test_keys_join_the_step (void)
+{
+  g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
+  add (document, "lookup");
+  g_assert_cmpint (tn_rows_of (document, "lookup", 0), ==, 4);
+  g_assert_cmpint (tn_rows_of (document, "lookup", 1), ==, 1);
+  tn_build_swap_inputs (document, "lookup");
+  g_assert_cmpint (tn_rows_of (document, "lookup", 0), ==, 2);
+  tn_document_undo (document);
+  g_assert_cmpint (tn_rows_of (document, "lookup", 0), ==, 4);
+  tn_document_undo (document);
+  g_assert_null (tn_document_get_node (document, "lookup"));
+}
+
+static void
+test_own_keys_stay (void)
+{
+  g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
+  add (document, "lookup");
+  tn_document_set_settings (document, "lookup", "{ \"keyColumn\": \"sale\" }", "Change", NULL);
+  tn_wait_until (!tn_document_is_busy (document));
+  g_assert_null (strstr (tn_document_get_node (document, "lookup")->settings, "code"));
+}
+
+static void
+test_only_later_nodes_work (void)
+{
+  g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
+  add (document, "lookup");
+  add (document, "distinct");
+  tn_wait_until (!tn_document_is_busy (document));
+  g_autoptr (TnOutcome) read = tn_outcome_ref (tn_document_get_outcome (document, "sales"));
+  tn_document_edit (document,
+                    tn_shift (tn_document_get_pipeline (document), TN_NAMES ("sales"), (TnPosition){ 5, 5 }),
+                    "Move", NULL);
+  g_assert_false (tn_document_is_busy (document));
+  tn_document_apply_fix (document, &(TnFix){ "Ignore Case", "lookup", "{ \"ignore\": [\"case\"] }" });
+  g_assert_true (tn_document_is_working (document, "distinct"));
+  g_assert_false (tn_document_is_working (document, "sales"));
+  g_assert_cmpint (tn_rows_of (document, "distinct", 0), ==, 4);
+  g_assert_true (tn_document_get_outcome (document, "sales") == read);
+}
+
+static void
+test_files_change (void)
+{
+  const char *folder = tn_scratch_folder ();
+  g_autoptr (TnDocument) document = two_files (folder);
+  add (document, "lookup");
+  g_assert_cmpint (tn_rows_of (document, "lookup", 0), ==, 4);
+  const char *sales = tn_scratch_file (folder, "sales.csv", "sale,person\n1,A1\n");
+  tn_wait_until (tn_rows_of (document, "lookup", 0) == 1);
+  g_remove (sales);
+  tn_wait_until (tn_rows_of (document, "lookup", 0) == -1);
+  tn_scratch_file (folder, "sales.csv", "sale,person\n1,A1\n2,A1\n");
+  tn_wait_until (tn_rows_of (document, "lookup", 0) == 2);
+  g_assert_true (g_file_set_contents (sales,
+                                      "\x7f"
+                                      "ELF\0\0\0\1\0\xff\0",
+                                      11, NULL));
+  tn_wait_until (tn_rows_of (document, "sales", 0) == -1);
+  g_assert_nonnull (tn_log_find (&tn_document_get_outcome (document, "sales")->log, TN_ERROR));
+}
+
+static void
+test_save_elsewhere (void)
+{
+  g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
+  add (document, "lookup");
+  tn_wait_until (!tn_document_is_busy (document));
+  const char *elsewhere = tn_scratch_folder ();
+  save (document, tn_scratch_file (elsewhere, "p.tenon.json", NULL));
+  g_assert_cmpint (tn_rows_of (document, "lookup", 0), ==, 4);
+  tn_document_undo (document);
+  g_assert_cmpint (tn_rows_of (document, "sales", 0), ==, 4);
+  tn_document_redo (document);
+  g_assert_false (tn_document_is_modified (document));
+}
+
+static void
+test_stacking (void)
+{
+  const char *folder = tn_scratch_folder ();
+  const char *may = tn_scratch_file (folder, "sales-2026-05.csv", "n\n1\n");
+  const char *june = tn_scratch_file (folder, "sales-2026-06.csv", "n\n2\n3\n");
+  tn_scratch_file (folder, "staff.csv", "name\nAda\n");
+  g_autoptr (TnDocument) document = tn_document_new ();
+  tn_import_files (document, TN_NAMES (june, may), corner);
+  guint n_matches;
+  g_autofree char *pattern = tn_stacking_pattern (document, &n_matches);
+  g_assert_cmpstr (pattern, ==, tn_scratch_file (folder, "sales-*.csv", NULL));
+  g_assert_cmpuint (n_matches, ==, 2);
+  tn_import_stack (document);
+  g_assert_cmpuint (tn_document_get_pipeline (document)->n_nodes, ==, 1);
+  g_assert_cmpint (tn_rows_of (document, "files", 0), ==, 3);
+  g_assert_cmpuint (tn_document_get_outcome (document, "files")->tables[0]->schema->n_columns, ==, 2);
+  tn_scratch_file (folder, "sales-2026-07.csv", "n\n4\n");
+  tn_wait_until (tn_rows_of (document, "files", 0) == 4);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  for (guint seed = 1; seed <= 6; seed++) {
+    g_autofree char *name = g_strdup_printf ("/document/random-edits/%u", seed);
+    g_test_add_data_func (name, GUINT_TO_POINTER (seed), test_random_edits);
+  }
+  g_test_add_func ("/document/keys-join-the-step", test_keys_join_the_step);
+  g_test_add_func ("/document/own-keys-stay", test_own_keys_stay);
+  g_test_add_func ("/document/only-later-nodes-work", test_only_later_nodes_work);
+  g_test_add_func ("/document/files-change", test_files_change);
+  g_test_add_func ("/document/save-elsewhere", test_save_elsewhere);
+  g_test_add_func ("/document/stacking", test_stacking);
+  return g_test_run ();
+}

@@ -1,0 +1,246 @@
+/* Whole jobs, done in the real window as a user would do them. */
+#include "driver.h"
+#include "model/paths.h"
+#include "model/state.h"
+
+static const char trades[] = "time,ticker,qty\n"
+                             "2026-03-02 09:31:00,ACME,10\n"
+                             "2026-03-02 09:32:40,BOLT,300\n"
+                             "2026-03-02 09:35:19,ACME,40\n"
+                             "2026-03-02 09:36:44,CRUX,150\n";
+static const char prices[] = "time,ticker,price\n"
+                             "2026-03-02 09:30:00,ACME,100.00\n"
+                             "2026-03-02 09:31:00,BOLT,7.25\n"
+                             "2026-03-02 09:35:00,ACME,101.50\n";
+static const char priced[] = "time,ticker,qty,price\n"
+                             "2026-03-02 09:31:00,ACME,10,100.00\n"
+                             "2026-03-02 09:32:40,BOLT,300,7.25\n"
+                             "2026-03-02 09:35:19,ACME,40,101.50\n"
+                             "2026-03-02 09:36:44,CRUX,150,\n";
+static const char orders[] =
+  "order,customer,amount\n1,C01,5.00\n2,C03,7.50\n3,C01,1.25\n4,C09,3.00\n5,C02,8.00\n";
+static const char customers[] = "customer_id,name\nC01,Ada\nC02,Bo\nC03,Cy\n";
+static const char named[] =
+  "order,customer,amount,name\n1,C01,5.00,Ada\n2,C03,7.50,Cy\n3,C01,1.25,Ada\n4,C09,3.00,\n5,C02,8.00,Bo\n";
+
+static gboolean
+exists (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
+holds (const char *path, const char *part)
+{
+  g_autofree char *contents = NULL;
+  return g_file_get_contents (path, &contents, NULL, NULL) && strstr (contents, part) != NULL;
+}
+
+/* The chooser ignores Enter until it has read its folder. */
+static void
+accept_chooser (TnWindow *window)
+{
+  GtkWindow *chooser = tn_drive_dialog ();
+  g_object_add_weak_pointer (G_OBJECT (chooser), (gpointer *) &chooser);
+  for (const gint64 since = g_get_monotonic_time ();
+       chooser != NULL && gtk_widget_get_mapped (GTK_WIDGET (chooser));) {
+    tn_press ("Return");
+    const gint64 pressed = g_get_monotonic_time ();
+    tn_wait_until (chooser == NULL || !gtk_widget_get_mapped (GTK_WIDGET (chooser)) ||
+                   g_get_monotonic_time () - pressed > G_USEC_PER_SEC);
+    tn_wait_step (since, "the chooser to accept");
+  }
+  g_clear_weak_pointer (&chooser);
+  tn_drive_dialog_gone (window);
+}
+
+static void
+assert_same_from_command_line (const char *pipeline, const char *output, const char *expected)
+{
+  tn_assert_file (output, expected);
+  g_assert_cmpint (remove (output), ==, 0);
+  g_autoptr (GSubprocess) run =
+    g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv ("TENON"), "run", "--quiet", pipeline, NULL);
+  g_assert_true (g_subprocess_wait_check (run, NULL, NULL));
+  tn_assert_file (output, expected);
+}
+
+static void
+test_by_drag_and_drop (void)
+{
+  const char *folder = tn_scratch_folder ();
+  TnWindow *window = tn_drive_window ();
+  TnCanvas *canvas = tn_window_get_canvas (window);
+  tn_drop_files (window, TN_NAMES (tn_scratch_file (folder, "trades.csv", trades)),
+                 tn_spot_in (canvas, 0.3, 0.3));
+  tn_drag (tn_node_spot (window, "trades"), tn_spot_in (canvas, 0.15, 0.2));
+  tn_drop_files (window, TN_NAMES (tn_scratch_file (folder, "prices.csv", prices)),
+                 tn_spot_in (canvas, 0.13, 0.6));
+  tn_drop_block (window, "As-of Join", tn_spot_in (canvas, 0.5, 0.45));
+  tn_drop_block (window, "Write", tn_spot_in (canvas, 0.84, 0.45));
+  tn_drag (tn_port_spot (window, "trades", TN_SIDE_OUTPUT, 0),
+           tn_port_spot (window, "asofJoin", TN_SIDE_INPUT, 0));
+  tn_drag (tn_port_spot (window, "asofJoin", TN_SIDE_INPUT, 1),
+           tn_port_spot (window, "prices", TN_SIDE_OUTPUT, 0));
+  tn_drag (tn_port_spot (window, "asofJoin", TN_SIDE_OUTPUT, 0), tn_node_spot (window, "write"));
+  g_assert_nonnull (tn_find_label (canvas, "unmatched left  1"));
+
+  tn_click (tn_label_spot (window, "Save"));
+  accept_chooser (window);
+  tn_click (tn_label_spot (window, "Run"));
+  tn_wait_until (tn_find_label (window, "Wrote “result.csv”") != NULL);
+  assert_same_from_command_line (tn_scratch_file (folder, "trades.tenon.json", NULL),
+                                 tn_scratch_file (folder, "result.csv", NULL), priced);
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+static void
+add_file_by_keyboard (TnWindow *window, const char *path)
+{
+  tn_press ("ctrl+i");
+  tn_drive_dialog ();
+  tn_press ("ctrl+l");
+  tn_type (path);
+  accept_chooser (window);
+}
+
+static void
+pick (const char *key, const char *search)
+{
+  tn_press (key);
+  tn_type (search);
+  tn_press ("Return");
+}
+
+static void
+test_by_keyboard (void)
+{
+  const char *folder = tn_scratch_folder ();
+  TnWindow *window = tn_drive_window ();
+  TnDocument *document = tn_window_get_document (window);
+  add_file_by_keyboard (window, tn_scratch_file (folder, "trades.csv", trades));
+  add_file_by_keyboard (window, tn_scratch_file (folder, "prices.csv", prices));
+  tn_press ("Escape");
+  pick ("ctrl+k", "merge_asof");
+  g_assert_cmpuint (tn_node_of_block (document, "asofJoin")->n_wires, ==, 0);
+  pick ("c", "trades");
+  pick ("c", "prices");
+  g_assert_cmpint (tn_rows_of (document, "asofJoin", 1), ==, 1);
+  pick ("F2", "Priced");
+  g_assert_cmpstr (tn_document_get_node (document, "asofJoin")->title, ==, "Priced");
+  pick ("a", "write");
+
+  tn_press ("ctrl+s");
+  accept_chooser (window);
+  tn_press ("ctrl+r");
+  tn_wait_until (tn_find_label (window, "Wrote “result.csv”") != NULL);
+  assert_same_from_command_line (tn_scratch_file (folder, "trades.tenon.json", NULL),
+                                 tn_scratch_file (folder, "result.csv", NULL), priced);
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+static void
+test_newcomer (void)
+{
+  const char *folder = tn_scratch_folder ();
+  const char *result = tn_scratch_file (folder, "orders-result.csv", NULL);
+  TnWindow *window = tn_drive_window ();
+  tn_drop_files (window,
+                 TN_NAMES (tn_scratch_file (folder, "customers.csv", customers),
+                           tn_scratch_file (folder, "orders.csv", orders)),
+                 tn_label_spot (window, "Drop Your Files Here"));
+  GtkWidget *stage = gtk_widget_get_parent (GTK_WIDGET (tn_window_get_canvas (window)));
+  tn_click (tn_label_spot (stage, "Join"));
+  tn_click (tn_label_spot (stage, "Save Result…"));
+  accept_chooser (window);
+  tn_wait_until (tn_find_label (window, "Wrote “orders-result.csv”") != NULL);
+  tn_assert_file (result, named);
+
+  /* Its own file is replaced without a question, and one that someone has changed is not. */
+  g_autofree char *first_version = tn_file_version (result);
+  tn_press ("ctrl+r");
+  tn_wait_until (tn_find_label (window, "Run") != NULL);
+  g_autofree char *second_version = tn_file_version (result);
+  g_assert_cmpstr (first_version, !=, second_version);
+  tn_scratch_file (folder, "orders-result.csv", "mine\n");
+  tn_press ("ctrl+r");
+  g_assert_nonnull (tn_find_label (tn_drive_dialog (), "Replace File?"));
+  tn_press ("Return");
+  tn_drive_dialog_gone (window);
+  tn_assert_file (result, "mine\n");
+  tn_press ("ctrl+r");
+  tn_click (tn_label_spot (tn_drive_dialog (), "Replace"));
+  tn_drive_dialog_gone (window);
+  tn_wait_until (holds (result, "Ada") && tn_find_label (window, "Run") != NULL);
+
+  tn_press ("ctrl+w");
+  g_assert_nonnull (tn_find_label (tn_drive_dialog (), "Save Changes?"));
+  tn_click (tn_label_spot (tn_drive_dialog (), "Discard"));
+  tn_wait_until (gtk_application_get_windows (tn_drive_application ()) == NULL);
+  g_assert_false (exists (tn_scratch_file (folder, "orders.tenon.json", NULL)));
+}
+
+static gboolean
+some_draft_holds (const char *part)
+{
+  g_autofree char *folder = tn_state_path ("drafts");
+  g_autoptr (GPtrArray) drafts = tn_list_files (folder, "*.draft");
+  for (guint i = 0; i < drafts->len; i++)
+    if (holds (drafts->pdata[i], part))
+      return TRUE;
+  return FALSE;
+}
+
+static TnWindow *
+start_again (void)
+{
+  g_application_activate (G_APPLICATION (tn_drive_application ()));
+  GtkWindow *window = gtk_application_get_windows (tn_drive_application ())->data;
+  tn_drive_focus (window);
+  return TN_WINDOW (window);
+}
+
+static void
+test_recovery (void)
+{
+  tn_drive_application ();
+  const char *folder = tn_scratch_folder ();
+  g_autoptr (GSubprocess) victim = g_subprocess_new (
+    G_SUBPROCESS_FLAGS_NONE, NULL, g_getenv ("TENON_DESKTOP"), tn_scratch_file (folder, "orders.csv", orders),
+    tn_scratch_file (folder, "customers.csv", customers), NULL);
+  tn_wait_until (some_draft_holds ("customers.csv"));
+  tn_xdotool (
+    "search --sync --onlyvisible --all --pid %s --name Untitled windowfocus --sync key ctrl+k type vlookup",
+    g_subprocess_get_identifier (victim));
+  tn_press ("Return");
+  tn_wait_until (some_draft_holds ("customer_id"));
+
+  TnWindow *window = start_again ();
+  g_assert_true (tn_window_is_unused (window));
+  gtk_window_destroy (GTK_WINDOW (window));
+
+  g_subprocess_force_exit (victim);
+  g_subprocess_wait (victim, NULL, NULL);
+  window = start_again ();
+  TnDocument *document = tn_window_get_document (window);
+  g_assert_true (tn_document_is_modified (document));
+  g_assert_cmpint (tn_rows_of (document, "lookup", 0), ==, 5);
+  g_assert_cmpint (tn_rows_of (document, "lookup", 1), ==, 1);
+  tn_press ("ctrl+s");
+  accept_chooser (window);
+  g_assert_true (holds (tn_scratch_file (folder, "orders.tenon.json", NULL), "customer_id"));
+  tn_wait_until (!some_draft_holds ("customer_id"));
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL);
+  g_test_add_func ("/journeys/drag-and-drop", test_by_drag_and_drop);
+  g_test_add_func ("/journeys/keyboard", test_by_keyboard);
+  g_test_add_func ("/journeys/newcomer", test_newcomer);
+  g_test_add_func ("/journeys/recovery", test_recovery);
+  return g_test_run ();
+}
