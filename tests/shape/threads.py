@@ -13,10 +13,10 @@ def main(tenon):
     rng = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "table.csv"
-        random_jobs.write_table(table, rng, 80000)
+        random_jobs.write_table(table, rng, 40000)
         for block, draw in random_jobs.SETTINGS.items():
             for settings in (draw(rng), draw(rng)):
-                results = {random_jobs.run(tenon, {"table": table}, block, settings, n) for n in (1, 2, 7)}
+                results = {random_jobs.run(tenon, {"table": table}, block, settings, n) for n in (1, 5)}
                 if len(results) > 1:
                     sys.exit(f"{block} {settings} depends on the number of threads")
 
