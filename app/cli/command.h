@@ -15,6 +15,7 @@ typedef enum {
   TN_OPTION_STRICT = 1 << 5,
   TN_OPTION_QUIET = 1 << 6,
   TN_OPTION_THREADS = 1 << 7,
+  TN_OPTION_RUN = 1 << 8,
   TN_OPTIONS_OF_A_RUN =
     TN_OPTION_SET | TN_OPTION_FORMAT | TN_OPTION_STRICT | TN_OPTION_QUIET | TN_OPTION_THREADS,
 } TnOption;
@@ -28,7 +29,7 @@ typedef struct {
   const char *print, *output, *save;
   TnFormat format;
   guint threads;
-  gboolean strict, quiet, help;
+  gboolean strict, quiet, runs, help;
 } TnArguments;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
 
 extern const TnCommand tn_command_run;
 extern const TnCommand tn_command_check;
+extern const TnCommand tn_command_explain;
 extern const TnCommand tn_command_blocks;
 extern const TnCommand tn_command_schema;
 extern const TnCommand tn_command_one_block;

@@ -9,6 +9,7 @@
 
 #define HUGE_PAGE ((gsize) 2 << 20)
 #define SLAB_SIZE (4 * HUGE_PAGE)
+#define CHECK_EVERY (16 * HUGE_PAGE)
 
 /* The address sanitizer only guards what malloc gives out. */
 #ifdef __SANITIZE_ADDRESS__
@@ -53,7 +54,14 @@ measure (gsize count, gsize size, gsize *total)
 static Header *
 map_pages (gsize size)
 {
+  static gsize mapped_in_all;
   const gsize length = round_up (size, HUGE_PAGE);
+
+  /* The kernel promises more than it has, and kills the process that takes it up. */
+  if (__atomic_fetch_add (&mapped_in_all, length, __ATOMIC_RELAXED) % CHECK_EVERY + length >= CHECK_EVERY &&
+      tn_memory_available () < length + CHECK_EVERY)
+    return NULL;
+
   char *mapped = mmap (NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED)
     return NULL;
@@ -69,8 +77,13 @@ map_pages (gsize size)
 /* A streamed chunk's buffers are freed and taken again at once; left alone, malloc would return them to the
  * kernel in between. */
 __attribute__ ((constructor)) static void
-keep_freed_buffers (void)
+tune_malloc (void)
 {
+  struct rlimit limit;
+
+  /* Each thread's own heap would take 64 MiB of a limited address space. */
+  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    mallopt (M_ARENA_MAX, 1);
   mallopt (M_MMAP_THRESHOLD, (int) (2 * HUGE_PAGE));
   mallopt (M_TRIM_THRESHOLD, (int) (16 * HUGE_PAGE));
 }
@@ -184,9 +197,15 @@ remainder_of (guint64 limit, guint64 used)
 }
 
 guint64
+tn_memory_held (void)
+{
+  return 1024 * read_figure ("/proc/self/status", "VmRSS:", 0);
+}
+
+guint64
 tn_memory_available (void)
 {
-  const guint64 resident = 1024 * read_figure ("/proc/self/status", "VmRSS:", 0);
+  const guint64 resident = tn_memory_held ();
   const guint64 mapped = 1024 * read_figure ("/proc/self/status", "VmSize:", 0);
   guint64 available = 1024 * read_figure ("/proc/meminfo", "MemAvailable:", G_MAXUINT64 / 1024);
   g_autofree char *groups = NULL;

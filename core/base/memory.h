@@ -26,3 +26,4 @@ tn_free_at (void *variable)
 
 /* Bytes that this process could still take, within the machine's, its cgroup's and its own limits. */
 guint64 tn_memory_available (void);
+guint64 tn_memory_held (void);

@@ -1,9 +1,9 @@
 #include "blocks/block.h"
 
-const TnPort tn_streamed_table[] = { { "table", N_("table"), .flow = TN_FLOW_STREAMED }, { 0 } };
-const TnPort tn_numbered_table[] = { { "table", N_("table"), .flow = TN_FLOW_NUMBERED }, { 0 } };
-const TnPort tn_whole_table[] = { { "table", N_("table"), .flow = TN_FLOW_WHOLE }, { 0 } };
-const TnPort tn_result_port[] = { { "result", .label = N_("result") }, { 0 } };
+const TnPort tn_streamed_table[] = { { "table", N_ ("table"), .flow = TN_FLOW_STREAMED }, { 0 } };
+const TnPort tn_numbered_table[] = { { "table", N_ ("table"), .flow = TN_FLOW_NUMBERED }, { 0 } };
+const TnPort tn_whole_table[] = { { "table", N_ ("table"), .flow = TN_FLOW_WHOLE }, { 0 } };
+const TnPort tn_result_port[] = { { "result", .label = N_ ("result") }, { 0 } };
 
 guint
 tn_ports_count (const TnPort *ports)

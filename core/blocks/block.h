@@ -4,6 +4,7 @@
  *
  *   plan      binds columns, checks types and declares the outputs' columns, from settings and schemas alone
  *   prepare   takes the inputs that are declared whole
+ *   begin     comes before the first step, once the nodes after it have planned
  *   step      takes one chunk of a streamed input, on any thread and in any order
  *   gather    takes what steps deferred, one at a time and in the rows' order
  *   finish    comes after the last step, and may ask for tasks
@@ -33,6 +34,7 @@ typedef enum {
   TN_FLOW_NUMBERED, /* the same, with TnStep.first_row, for which steps wait on each other briefly */
   TN_FLOW_WHOLE,    /* is complete before `prepare` */
   TN_FLOW_BOTH,     /* is complete before `prepare`, and then goes through `step`, numbered */
+  TN_FLOW_PULLED,   /* `step` takes its rows with tn_step_pull */
 } TnFlow;
 
 /* Arrays of ports end with an entry that has no name. */
@@ -77,6 +79,7 @@ typedef struct {
 
   gboolean (*plan) (TnJob *job, TnState *state, const TnSettings *settings);
   gboolean (*prepare) (TnJob *job, TnState *state);
+  gboolean (*begin) (TnJob *job, TnState *state);
   gboolean (*step) (TnStep *step, TnState *state, TnChunk *chunk);
   gboolean (*gather) (TnJob *job, TnState *state, TnParcel *parcel);
   gboolean (*finish) (TnJob *job, TnState *state);

@@ -1,10 +1,15 @@
-#include "blocks/job.h"
+#include "blocks/gate.h"
 
 gboolean
 tn_job_bind (TnJob *job, guint input, const char *name, const char *setting, guint *column)
 {
   const TnInput *from = &job->inputs[input];
-  return tn_schema_bind (from->schema, name, from->label, setting, &job->log, column);
+
+  if (!tn_schema_bind (from->schema, name, from->label, setting, &job->log, column))
+    return FALSE;
+  if (from->named != NULL)
+    from->named[*column] = TRUE;
+  return TRUE;
 }
 
 gboolean
@@ -54,4 +59,11 @@ void
 tn_job_trace (TnJob *job, TnLineage lineage)
 {
   g_array_append_val (job->lineage, lineage);
+}
+
+void
+tn_job_accept_gates (TnJob *job, guint input)
+{
+  if (job->hooks != NULL)
+    job->inputs[input].gates = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_gate_free);
 }

@@ -7,14 +7,26 @@
 
 typedef struct TnOutputs TnOutputs; /* io/outputs.h */
 
+typedef struct TnGate TnGate; /* blocks/gate.h */
+
 /* One wire into the node, in the order of the ports. */
 typedef struct {
   const char *node;  /* the id at its other end */
   const char *label; /* for messages: "the left table" */
   TnSchema *schema;
-  TnChunk *whole; /* from `prepare` on, all the rows of a port that is TN_FLOW_WHOLE or TN_FLOW_BOTH */
-  guint8 *relied; /* for each column, whether the job's work depends on its type */
+  TnChunk *whole;   /* from `prepare` on, all the rows of a port that is TN_FLOW_WHOLE or TN_FLOW_BOTH */
+  guint8 *relied;   /* for each column, whether the job's work depends on its type */
+  guint8 *named;    /* for each column, whether a setting names it */
+  guint64 n_rows;   /* from `finish` on, of a port that is whole or pulled */
+  GPtrArray *gates; /* of TnGate, from `begin` on; NULL unless `plan` called tn_job_accept_gates */
 } TnInput;
+
+/* A pair of columns that must be equal for two rows to match. */
+typedef struct {
+  guint left, right;
+  gboolean by_spelling;
+  guint ignore;
+} TnSieveKey;
 
 /* An output column that holds an input column's cells. */
 typedef struct {
@@ -36,6 +48,8 @@ typedef struct {
   /* Whether a later job depends on the type of a column of the result. */
   gboolean (*type_matters) (const TnJob *job, guint column);
   void (*progress) (const TnJob *job, guint64 bytes_read, guint64 bytes_to_read);
+  /* The job whose result only this one takes, if no row of it has been made yet and the planner is on. */
+  const TnJob *(*waiting_source) (const TnJob *job);
 } TnJobHooks;
 
 struct TnJob {
@@ -51,6 +65,8 @@ struct TnJob {
   const char *const *targets; /* the paths that this pipeline writes, NULL-terminated */
   gboolean keeps_rows;        /* the outputs stay in memory */
 
+  GHashTable *unused; /* for a source: names of columns whose cells nothing will look at, or NULL */
+
   /* A large file is streamed on types guessed from its start. If a later value changes one that mattered,
    * the run starts again, and `memo` is how a node tells its next self what it has learned. */
   gboolean may_guess;
@@ -62,6 +78,8 @@ struct TnJob {
   gboolean wants_whole;    /* plan: treat the streamed inputs as TN_FLOW_BOTH */
   gboolean columns_follow; /* plan: the outputs' columns depend on the data, and are added by `finish` */
   gboolean guessed;        /* plan: the types are a guess, and `verify` is called if the run fails */
+  gboolean multiplies;     /* plan: a row can become several */
+  GArray *sieve_keys;      /* plan: of TnSieveKey, if right rows without a left row's key change nothing */
   guint32 rows_per_step;   /* prepare: smaller steps, where a row is costly or becomes many */
   gsize n_tasks;           /* finish: how often to call `generate`, or G_MAXSIZE until one says `last` */
   gboolean again;          /* with a failure, or from `verify`: this run is void; start again */
@@ -87,6 +105,9 @@ void tn_job_carry_all (TnJob *job, guint port, guint input);
 /* Says that an output column holds this input column's cells as well. */
 void tn_job_trace (TnJob *job, TnLineage lineage);
 
+/* Lets a filter that follows push its conditions down to this input. */
+void tn_job_accept_gates (TnJob *job, guint input);
+
 /* Each block's file that defers completes this type for itself. */
 typedef struct TnParcel TnParcel;
 
@@ -95,6 +116,7 @@ typedef struct TnStep TnStep;
 typedef struct {
   gboolean (*emit) (TnStep *step, guint port, TnChunk *chunk);
   gboolean (*defer) (TnStep *step, TnParcel *parcel, gsize bytes);
+  TnChunk *(*pull) (TnStep *step, guint input, guint64 first_row, guint32 most);
 } TnStepHooks;
 
 struct TnStep {
@@ -121,4 +143,12 @@ static inline gboolean
 tn_step_defer (TnStep *step, TnParcel *parcel, gsize bytes)
 {
   return step->hooks->defer (step, parcel, bytes);
+}
+
+/* Up to `most` rows of a pulled input, each of which may be taken once: none past its end, and NULL if it has
+ * failed. */
+static inline TnChunk *
+tn_step_pull (TnStep *step, guint input, guint64 first_row, guint32 most)
+{
+  return step->hooks->pull (step, input, first_row, most);
 }

@@ -1,6 +1,7 @@
 #include "engine/schedule.h"
 
 #include "base/phrase.h"
+#include "engine/planner.h"
 #include "io/outputs.h"
 
 TnExecutor *
@@ -45,65 +46,83 @@ tn_executor_add_table (TnExecutor *executor, const char *id, TnTable *table)
   return stage;
 }
 
-static TnStage *
-stage_at (const TnExecutor *executor, guint index)
-{
-  return g_ptr_array_index (executor->stages, index);
-}
-
-static gboolean
-is_last (const TnStage *stage)
-{
-  for (guint port = 0; port < stage->n_outlets; port++)
-    if (stage->outlets[port].feeds->len > 0)
-      return FALSE;
-  return TRUE;
-}
-
 static void
 begin_attempt (TnExecutor *executor)
 {
   g_autoptr (TnOutputs) abandoned = executor->files;
 
-  executor->files = executor->writes ? tn_outputs_new () : NULL;
+  executor->files = executor->writes && executor->execution != TN_EXECUTE_PLANNING ? tn_outputs_new () : NULL;
   executor->bytes_read = executor->bytes_to_read = 0;
   for (guint i = 0; i < executor->stages->len; i++)
-    if (stage_at (executor, i)->block != NULL)
-      tn_stage_reset (stage_at (executor, i));
+    if (tn_executor_stage (executor, i)->block != NULL)
+      tn_stage_reset (tn_executor_stage (executor, i));
+}
+
+static gboolean
+for_last_stages (const TnExecutor *executor, gboolean (*act) (TnStage *stage))
+{
+  for (guint i = 0; i < executor->stages->len; i++)
+    if (tn_stage_is_last (tn_executor_stage (executor, i)) && !act (tn_executor_stage (executor, i)))
+      return FALSE;
+  return TRUE;
+}
+
+/* With all of them open before any streams, one pass over a file can serve several. */
+static gboolean
+schedule (const TnExecutor *executor)
+{
+  return for_last_stages (executor, tn_stage_open) && for_last_stages (executor, tn_stage_complete);
 }
 
 static gboolean
 attempt (TnExecutor *executor)
 {
-  const guint n_stages = executor->stages->len;
-  gboolean succeeded = TRUE;
+  gboolean planned = TRUE;
 
   begin_attempt (executor);
-  if (executor->execution == TN_EXECUTE_PLANNING) {
-    for (guint i = 0; i < n_stages; i++)
-      succeeded &= tn_stage_plan_only (stage_at (executor, i));
-    return succeeded;
-  }
+  if (executor->execution != TN_EXECUTE_PLANNING)
+    return schedule (executor);
+  for (guint i = 0; i < executor->stages->len; i++)
+    planned &= tn_stage_plan_only (tn_executor_stage (executor, i));
+  return planned;
+}
 
-  /* With all of them open before any streams, one pass over a file can serve several. */
-  for (guint i = 0; succeeded && i < n_stages; i++)
-    succeeded = !is_last (stage_at (executor, i)) || tn_stage_open (stage_at (executor, i));
-  for (guint i = 0; succeeded && i < n_stages; i++)
-    succeeded = !is_last (stage_at (executor, i)) || tn_stage_complete (stage_at (executor, i));
-  return succeeded;
+/* After a planning attempt: lets the planner change the stages, and finds out what would be held. */
+static void
+improve_and_rehearse (TnExecutor *executor)
+{
+  const guint n_stages = executor->stages->len;
+
+  tn_planner_improve (executor);
+  if (executor->stages->len > n_stages)
+    attempt (executor);
+  for (guint i = 0; i < executor->stages->len; i++)
+    tn_executor_stage (executor, i)->phase = TN_STAGE_NEW;
+  schedule (executor);
+}
+
+/* What goes wrong here is left for the run itself to say. */
+static gboolean
+plan_ahead (TnExecutor *executor, TnLog *log)
+{
+  executor->execution = TN_EXECUTE_PLANNING;
+  attempt (executor);
+  improve_and_rehearse (executor);
+  executor->execution = TN_EXECUTE_STREAMING;
+  return tn_planner_check_memory (executor, log);
 }
 
 /* An error that rests on a guess is only provisional. */
 static gboolean
-deserves_another_attempt (const TnExecutor *executor)
+deserves_another_attempt (const TnExecutor *executor, gboolean all_matter)
 {
   gboolean again = FALSE;
 
   for (guint i = 0; i < executor->stages->len && !tn_workers_cancelled (executor->workers); i++) {
-    TnStage *stage = stage_at (executor, i);
+    TnStage *stage = tn_executor_stage (executor, i);
     if (stage->job.guessed && stage->phase != TN_STAGE_DONE && !stage->job.again &&
         tn_log_find (&stage->job.log, TN_ERROR) == NULL &&
-        (stage->routed || tn_stage_guess_matters (stage)) &&
+        (all_matter || stage->routed || tn_stage_guess_matters (stage)) &&
         !stage->block->verify (&stage->job, stage->state))
       return tn_stage_fail (stage, &stage->job.log);
     again |= stage->job.again;
@@ -117,7 +136,7 @@ collect_messages (const TnExecutor *executor, TnLog *log)
   guint n_warnings = 0;
 
   for (guint i = 0; i < executor->stages->len; i++) {
-    TnJob *job = &stage_at (executor, i)->job;
+    TnJob *job = &tn_executor_stage (executor, i)->job;
     for (guint m = 0; m < job->log.n_messages; m++) {
       tn_message_claim (job->log.messages[m], job->id);
       n_warnings += job->log.messages[m]->severity == TN_WARNING;
@@ -137,8 +156,25 @@ tn_executor_run (TnExecutor *executor, TnLog *log)
 {
   gboolean succeeded;
 
-  while (!(succeeded = attempt (executor)) && deserves_another_attempt (executor))
+  if (executor->execution == TN_EXECUTE_STREAMING && tn_planner_is_worthwhile (executor) &&
+      !plan_ahead (executor, log))
+    return FALSE;
+  while (!(succeeded = attempt (executor)) && deserves_another_attempt (executor, FALSE))
     continue;
   return collect_messages (executor, log) && succeeded &&
          (executor->files == NULL || tn_outputs_commit (executor->files, log));
+}
+
+gboolean
+tn_executor_rehearse (TnExecutor *executor, TnLog *log)
+{
+  gboolean planned = attempt (executor);
+
+  while (deserves_another_attempt (executor, TRUE))
+    planned = attempt (executor);
+  for (guint i = 0; i < executor->stages->len; i++)
+    planned &= tn_log_find (&tn_executor_stage (executor, i)->job.log, TN_ERROR) == NULL;
+  if (planned)
+    improve_and_rehearse (executor);
+  return collect_messages (executor, log) && planned;
 }

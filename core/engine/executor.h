@@ -24,13 +24,17 @@ TnStage *tn_executor_add (TnExecutor *executor, const char *id, const TnBlock *b
                           const TnSettings *settings);
 /* A stage whose one output is there already. */
 TnStage *tn_executor_add_table (TnExecutor *executor, const char *id, TnTable *table);
-void tn_stage_set_position (TnStage *stage, guint position);
+/* Its node's place in the pipeline file, and the size of what it reads, or 0. */
+void tn_stage_introduce (TnStage *stage, guint position, guint64 file_bytes);
 /* A stage's wires are added in the order of its ports. */
 void tn_stage_wire (TnStage *stage, const TnPort *input, TnStage *from, guint port);
 
 /* Runs every stage, as often as their guesses need, and adds their messages to the log. It commits the files
  * only if all succeeded, and with `strict` only if none warned. */
 gboolean tn_executor_run (TnExecutor *executor, TnLog *log);
+
+/* For TN_EXECUTE_PLANNING: also checks every guess and goes through the motions of a run, for tn_explain. */
+gboolean tn_executor_rehearse (TnExecutor *executor, TnLog *log);
 
 /* After a run. Borrowed, or NULL. */
 TnTable *tn_stage_table (const TnStage *stage, guint port);

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "base/phrase.h"
+#include "engine/puller.h"
+#include "engine/schedule.h"
 #include "engine/sequencer.h"
 
 /* More than a chunk that is read has, so that those stay whole. */
@@ -20,6 +22,7 @@ typedef struct {
   const TnFeed *feed; /* if the rows go into `stage` rather than out of it */
   const TnTable *table;
   GArray *slices;
+  GPtrArray *stages;   /* that the rows reach */
   GPtrArray *numbered; /* the stages that count their rows */
   guint32 rows_per_task;
   TnSequencer *sequencer;
@@ -29,12 +32,14 @@ typedef struct {
   Pump *pump;
   gsize index;
   TnWorker *worker;
+  TnStage *working; /* the stage that the time since `since` is charged to */
+  gint64 since;
 } Task;
 
 /* One call of a block's `step` or `generate`. */
 typedef struct {
   TnStep step; /* first, so that a hook can find its call */
-  const Task *task;
+  Task *task;
   TnStage *stage;
   TnLog log;
   /* The latest chunk of each port waits here, so that the next stage learns which is the task's last. */
@@ -42,12 +47,25 @@ typedef struct {
   gboolean failed_later; /* in another stage, which has said why */
 } Call;
 
-static gboolean push_into (const Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last);
+static gboolean push_into (Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last);
 
 static gboolean
 is_numbered (const TnFeed *feed)
 {
   return feed->flow != TN_FLOW_STREAMED || feed->to->job.wants_whole;
+}
+
+/* Returns the stage that was at work until now. */
+static TnStage *
+switch_to (Task *task, TnStage *stage)
+{
+  TnStage *before = task->working;
+  const gint64 now = g_get_monotonic_time ();
+
+  before->cursors[task->worker->index].microseconds += now - task->since;
+  task->working = stage;
+  task->since = now;
+  return before;
 }
 
 static gboolean
@@ -73,13 +91,29 @@ discard (TnPiece *piece)
 }
 
 static gboolean
-put (const Task *task, TnPiece piece)
+put (Task *task, TnPiece piece)
 {
   return tn_sequencer_put (task->pump->sequencer, task->index, piece) && !piece.fails;
 }
 
+/* A copy also lets go of the rows that a view has left out. */
 static gboolean
-push_out (const Task *task, TnStage *stage, guint port, TnChunk *chunk, gboolean last)
+keep (Task *task, TnStage *stage, guint port, TnChunk *chunk)
+{
+  TnPiece piece = { stage, port, .bytes = KEPT_CHUNK_BYTES };
+
+  if (stage->outlets[port].is_gathered && !tn_chunk_is_alike (chunk, chunk)) {
+    g_autoptr (TnCells) cells = tn_chunk_copy_cells (chunk);
+    piece.chunk = cells != NULL ? tn_chunk_new_from_cells (cells) : NULL;
+    piece.fails = cells == NULL && !tn_stage_fail (stage, &piece.log);
+  } else {
+    piece.chunk = tn_chunk_ref (chunk);
+  }
+  return put (task, piece);
+}
+
+static gboolean
+push_out (Task *task, TnStage *stage, guint port, TnChunk *chunk, gboolean last)
 {
   TnOutlet *outlet = &stage->outlets[port];
 
@@ -89,8 +123,7 @@ push_out (const Task *task, TnStage *stage, guint port, TnChunk *chunk, gboolean
                   tn_count (TN_MAX_ROWS).text);
     return put (task, refusal);
   }
-  if (outlet->table != NULL &&
-      !put (task, (TnPiece){ stage, port, tn_chunk_ref (chunk), .bytes = KEPT_CHUNK_BYTES }))
+  if (outlet->table != NULL && !keep (task, stage, port, chunk))
     return FALSE;
   for (guint i = 0; i < outlet->feeds->len; i++) {
     const TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
@@ -132,10 +165,29 @@ defer (TnStep *step, TnParcel *parcel, gsize bytes)
   return !call->failed_later;
 }
 
-static void
-begin_call (Call *call, const Task *task, TnStage *stage)
+static TnChunk *
+pull (TnStep *step, guint input, guint64 first_row, guint32 most)
 {
-  static const TnStepHooks hooks = { emit, defer };
+  Call *call = (Call *) step;
+  const TnInput *from = &step->job->inputs[input];
+  const TnFeed *feed = tn_stage_feed (call->stage, input);
+
+  if (from->whole != NULL) {
+    first_row = MIN (first_row, from->n_rows);
+    return tn_chunk_slice (from->whole, (guint32) first_row, (guint32) MIN (most, from->n_rows - first_row));
+  }
+
+  switch_to (call->task, feed->from);
+  TnChunk *rows = tn_puller_take (feed->puller, step->worker, first_row, most);
+  switch_to (call->task, call->stage);
+  step->stale = rows == NULL; /* the source has said why */
+  return rows;
+}
+
+static void
+begin_call (Call *call, Task *task, TnStage *stage)
+{
+  static const TnStepHooks hooks = { emit, defer, pull };
   *call = (Call){ { &stage->job, &call->log, task->worker, .hooks = &hooks }, task, .stage = stage };
 }
 
@@ -154,7 +206,7 @@ end_call (Call *call, gboolean succeeded, gboolean last)
 }
 
 static gboolean
-push_into (const Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last)
+push_into (Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last)
 {
   TnStage *stage = feed->to;
   guint64 *place = &stage->cursors[task->worker->index].place;
@@ -171,11 +223,15 @@ push_into (const Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last)
     if (last)
       tn_turn_pass (&stage->turn, task->index);
   }
-  return end_call (&call, stage->block->step (&call.step, stage->state, chunk), last);
+
+  TnStage *before = switch_to (task, stage);
+  const gboolean succeeded = end_call (&call, stage->block->step (&call.step, stage->state, chunk), last);
+  switch_to (task, before);
+  return succeeded;
 }
 
 static gboolean
-push_slice (const Task *task)
+push_slice (Task *task)
 {
   const Pump *pump = task->pump;
   const Slice slice = g_array_index (pump->slices, Slice, task->index);
@@ -186,7 +242,7 @@ push_slice (const Task *task)
 }
 
 static gboolean
-generate (const Task *task)
+generate (Task *task)
 {
   TnStage *stage = task->pump->stage;
   Call call;
@@ -200,9 +256,10 @@ static gboolean
 run_task (gpointer context, gsize index, TnWorker *worker)
 {
   Pump *pump = context;
-  const Task task = { pump, index, worker };
+  Task task = { pump, index, worker, pump->stage, g_get_monotonic_time () };
   const gboolean goes_on = pump->table != NULL ? push_slice (&task) : generate (&task);
 
+  switch_to (&task, NULL);
   for (guint i = 0; i < pump->numbered->len; i++)
     tn_turn_pass (&((TnStage *) g_ptr_array_index (pump->numbered, i))->turn, index);
   return tn_sequencer_close (pump->sequencer, index) && goes_on;
@@ -215,6 +272,7 @@ survey_feed (Pump *pump, const TnFeed *feed)
 {
   const TnStage *stage = feed->to;
 
+  g_ptr_array_add (pump->stages, feed->to);
   if (is_numbered (feed))
     g_ptr_array_add (pump->numbered, feed->to);
   if (stage->job.rows_per_step > 0)
@@ -246,11 +304,46 @@ slice_table (Pump *pump)
   return pump->slices->len;
 }
 
+/* The stages work at once, so each gets its share of the time that they all took. */
+static void
+share_time (const Pump *pump, gint64 elapsed)
+{
+  const guint n_workers = tn_workers_count (pump->stage->job.workers);
+  gint64 total = 1;
+
+  for (guint i = 0; i < pump->stages->len; i++)
+    for (guint worker = 0; worker < n_workers; worker++)
+      total += ((const TnStage *) g_ptr_array_index (pump->stages, i))->cursors[worker].microseconds;
+  for (guint i = 0; i < pump->stages->len; i++) {
+    TnStage *stage = g_ptr_array_index (pump->stages, i);
+    for (TnCursor *cursor = stage->cursors; cursor < stage->cursors + n_workers; cursor++) {
+      stage->microseconds += (gint64) ((double) cursor->microseconds / (double) total * (double) elapsed);
+      cursor->microseconds = 0;
+    }
+  }
+}
+
+static gboolean
+start_pulling (const Pump *pump)
+{
+  for (guint i = 0, n_stages = pump->stages->len; i < n_stages; i++) {
+    TnStage *stage = g_ptr_array_index (pump->stages, i);
+    if (!tn_stage_start_pulling (stage))
+      return FALSE;
+    for (guint input = 0; input < stage->feeds->len; input++)
+      if (tn_stage_feed (stage, input)->puller != NULL)
+        g_ptr_array_add (pump->stages, tn_stage_feed (stage, input)->from);
+  }
+  return TRUE;
+}
+
 static gboolean
 run (Pump pump)
 {
   TnExecutor *executor = pump.stage->executor;
   g_autoptr (GPtrArray) numbered = pump.numbered = g_ptr_array_new ();
+  const gint64 start = g_get_monotonic_time ();
+  g_autoptr (GPtrArray) stages = pump.stages = g_ptr_array_new ();
   g_autoptr (GArray) slices = pump.slices = g_array_new (FALSE, FALSE, sizeof (Slice));
   g_autoptr (TnSequencer) sequencer = pump.sequencer =
     tn_sequencer_new (tn_workers_count (executor->workers), deliver, discard);
@@ -258,8 +351,13 @@ run (Pump pump)
   pump.rows_per_task = MOST_ROWS_PER_TASK;
   if (pump.feed != NULL)
     survey_feed (&pump, pump.feed);
+  else
+    g_ptr_array_add (stages, pump.stage);
   for (guint port = 0; pump.feed == NULL && port < pump.stage->n_outlets; port++)
     survey_outlet (&pump, &pump.stage->outlets[port]);
+
+  if (!start_pulling (&pump))
+    return FALSE;
 
   for (guint i = 0; i < numbered->len; i++)
     tn_turn_init (&((TnStage *) g_ptr_array_index (numbered, i))->turn);
@@ -268,6 +366,7 @@ run (Pump pump)
   for (guint i = 0; i < numbered->len; i++)
     tn_turn_clear (&((TnStage *) g_ptr_array_index (numbered, i))->turn);
 
+  share_time (&pump, g_get_monotonic_time () - start);
   executor->n_tasks += tn_sequencer_n_closed (sequencer);
   return !tn_sequencer_failed (sequencer) && !tn_workers_cancelled (executor->workers);
 }

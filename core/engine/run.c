@@ -3,6 +3,9 @@
 #include "base/phrase.h"
 #include "engine/executor.h"
 #include "engine/resolution.h"
+#include "engine/steps.h"
+
+#include <glib/gstdio.h>
 
 typedef struct {
   const TnPipeline *pipeline;
@@ -46,6 +49,19 @@ run_init (Run *run, const TnPipeline *pipeline, TnExecution execution, const TnR
   return valid;
 }
 
+static guint64
+count_bytes (const GPtrArray *paths)
+{
+  guint64 bytes = 0;
+  GStatBuf status;
+
+  for (guint i = 0; i < paths->len; i++)
+    if (g_stat (((const TnPath *) g_ptr_array_index (paths, i))->resolved, &status) == 0 &&
+        S_ISREG (status.st_mode))
+      bytes += (guint64) status.st_size;
+  return bytes;
+}
+
 /* Leaves out a node that is invalid, or comes after one. */
 static void
 add_stage (Run *run, guint index)
@@ -61,7 +77,7 @@ add_stage (Run *run, guint index)
 
   run->stages[index] =
     tn_executor_add (run->executor, node->id, node->block, run->resolution->nodes[index]->settings);
-  tn_stage_set_position (run->stages[index], index);
+  tn_stage_introduce (run->stages[index], index, count_bytes (run->resolution->nodes[index]->reads));
   for (guint w = 0; w < node->n_wires; w++) {
     TnStage *from = run->stages[tn_wire_source (run->pipeline, &node->wires[w], &port)];
     tn_stage_wire (run->stages[index], tn_wire_input (node, &node->wires[w]), from, port);
@@ -79,6 +95,16 @@ add_needed_stages (Run *run)
       add_stage (run, order[i]);
 }
 
+/* FALSE if there is none. */
+static gboolean
+mark_writers (Run *run)
+{
+  gboolean any = FALSE;
+  for (guint i = 0; i < run->pipeline->n_nodes; i++)
+    any |= run->needed[i] = run->resolution->nodes[i]->writes->len > 0;
+  return any;
+}
+
 gboolean
 tn_run (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
 {
@@ -86,8 +112,7 @@ tn_run (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
 
   if (!run_init (&run, pipeline, TN_EXECUTE_STREAMING, options, log))
     return FALSE;
-  for (guint i = 0; i < pipeline->n_nodes; i++)
-    run.needed[i] = run.resolution->nodes[i]->writes->len > 0;
+  mark_writers (&run);
   add_needed_stages (&run);
   return tn_executor_run (run.executor, log);
 }
@@ -122,4 +147,19 @@ tn_check (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
     run.needed[i] = TRUE;
   add_needed_stages (&run);
   return tn_executor_run (run.executor, log) && valid;
+}
+
+GArray *
+tn_explain (TnPipeline *pipeline, gboolean runs, const TnRunOptions *options, TnLog *log)
+{
+  g_auto (Run) run = { 0 };
+
+  if (!run_init (&run, pipeline, runs ? TN_EXECUTE_STREAMING : TN_EXECUTE_PLANNING, options, log))
+    return NULL;
+  if (!mark_writers (&run) && pipeline->n_nodes > 0)
+    run.needed[pipeline->n_nodes - 1] = TRUE;
+  add_needed_stages (&run);
+  return (runs ? tn_executor_run (run.executor, log) : tn_executor_rehearse (run.executor, log))
+           ? tn_executor_explain (run.executor)
+           : NULL;
 }

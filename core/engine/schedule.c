@@ -2,24 +2,48 @@
 
 #include "base/limits.h"
 #include "base/phrase.h"
+#include "engine/puller.h"
 #include "engine/pump.h"
 
-static TnFeed *
-feed_at (const TnStage *stage, guint input)
+static gboolean
+is_rehearsal (const TnStage *stage)
 {
-  return g_ptr_array_index (stage->feeds, input);
+  return stage->executor->execution == TN_EXECUTE_PLANNING;
+}
+
+/* Only a source that feeds nothing else can be run at another stage's pace. */
+static gboolean
+can_be_pulled (const TnFeed *feed)
+{
+  const TnStage *from = feed->from;
+  return from->block != NULL && from->feeds->len == 0 && from->block->generate != NULL &&
+         from->block->gather == NULL && from->outlets[0].feeds->len == 1 &&
+         from->job.outputs[0].table == NULL && !from->job.columns_follow;
+}
+
+gboolean
+tn_feed_is_whole (const TnFeed *feed)
+{
+  return feed->flow == TN_FLOW_WHOLE || feed->flow == TN_FLOW_BOTH || feed->to->job.wants_whole ||
+         (feed->flow == TN_FLOW_PULLED && !feed->fused && !can_be_pulled (feed));
 }
 
 static gboolean
-is_whole (const TnFeed *feed)
+goes_through_step (const TnFeed *feed)
 {
-  return feed->flow == TN_FLOW_WHOLE || feed->flow == TN_FLOW_BOTH || feed->to->job.wants_whole;
+  return feed->flow != TN_FLOW_WHOLE && feed->flow != TN_FLOW_PULLED;
 }
 
 static gboolean
 call (TnStage *stage, gboolean (*function) (TnJob *job, TnState *state))
 {
-  return function == NULL || function (&stage->job, stage->state) || tn_stage_fail (stage, &stage->job.log);
+  if (function == NULL || is_rehearsal (stage))
+    return TRUE;
+
+  const gint64 start = g_get_monotonic_time ();
+  const gboolean succeeded = function (&stage->job, stage->state);
+  stage->microseconds += g_get_monotonic_time () - start;
+  return succeeded || tn_stage_fail (stage, &stage->job.log);
 }
 
 static gboolean
@@ -37,18 +61,22 @@ check_widths (TnStage *stage)
 static gboolean
 plan (TnStage *stage)
 {
+  const gint64 start = g_get_monotonic_time ();
   TnJob *job = &stage->job;
 
   for (guint i = 0; i < job->n_inputs; i++) {
-    const TnFeed *feed = feed_at (stage, i);
+    const TnFeed *feed = tn_stage_feed (stage, i);
     job->inputs[i].schema = tn_schema_ref (feed->from->job.outputs[feed->port].schema);
     job->inputs[i].relied = g_new0 (guint8, job->inputs[i].schema->n_columns + 1);
+    job->inputs[i].named = g_new0 (guint8, job->inputs[i].schema->n_columns + 1);
   }
   stage->state = g_malloc0 (MAX (stage->block->state_size, 1));
   stage->phase = TN_STAGE_PLANNED;
-  if (stage->block->plan != NULL && !stage->block->plan (job, stage->state, stage->settings))
-    return tn_stage_fail (stage, &job->log);
-  return check_widths (stage);
+
+  const gboolean planned =
+    stage->block->plan == NULL || stage->block->plan (job, stage->state, stage->settings);
+  stage->microseconds += g_get_monotonic_time () - start;
+  return planned ? check_widths (stage) : tn_stage_fail (stage, &job->log);
 }
 
 gboolean
@@ -56,7 +84,7 @@ tn_stage_plan_only (TnStage *stage)
 {
   stage->phase = TN_STAGE_UNKNOWN;
   for (guint i = 0; i < stage->feeds->len; i++)
-    if (feed_at (stage, i)->from->phase == TN_STAGE_UNKNOWN)
+    if (tn_stage_feed (stage, i)->from->phase == TN_STAGE_UNKNOWN)
       return TRUE;
 
   stage->job.may_guess = TRUE;
@@ -76,7 +104,7 @@ static void
 stop_waiting (const TnFeed *feed)
 {
   TnOutlet *outlet = &feed->from->outlets[feed->port];
-  if (--outlet->n_waiting == 0 && feed->to->executor->execution != TN_EXECUTE_KEEPING)
+  if (--outlet->n_waiting == 0 && feed->to->executor->execution == TN_EXECUTE_STREAMING)
     g_clear_pointer (&outlet->table, tn_table_unref);
 }
 
@@ -84,23 +112,27 @@ static gboolean
 take_whole_inputs (TnStage *stage)
 {
   for (guint i = 0; i < stage->feeds->len; i++) {
-    const TnFeed *feed = feed_at (stage, i);
-    if (!is_whole (feed))
+    const TnFeed *feed = tn_stage_feed (stage, i);
+    TnInput *input = &stage->job.inputs[i];
+
+    if (!tn_feed_is_whole (feed))
       continue;
     if (!tn_stage_complete (feed->from))
       return FALSE;
-    if ((stage->job.inputs[i].whole = tn_table_flatten (table_of (feed), stage->job.workers)) == NULL)
+    if ((input->whole = tn_table_flatten (table_of (feed), stage->job.workers)) == NULL)
       return tn_stage_fail (stage, &stage->job.log);
-    if (feed->flow == TN_FLOW_WHOLE)
+    input->n_rows = tn_chunk_n_rows (input->whole);
+    if (!goes_through_step (feed))
       stop_waiting (feed);
   }
   return TRUE;
 }
 
 static void
-skip_whole_inputs (TnStage *stage)
+skip_to_streamed_input (TnStage *stage)
 {
-  while (stage->next_input < stage->feeds->len && feed_at (stage, stage->next_input)->flow == TN_FLOW_WHOLE)
+  while (stage->next_input < stage->feeds->len &&
+         !goes_through_step (tn_stage_feed (stage, stage->next_input)))
     stage->next_input++;
 }
 
@@ -112,52 +144,120 @@ tn_stage_open (TnStage *stage)
 
   /* Whole inputs go first, so that a file that feeds both kinds is read once and needs no guess. */
   for (guint i = 0; i < stage->feeds->len; i++)
-    if (is_whole (feed_at (stage, i)) && !tn_stage_complete (feed_at (stage, i)->from))
+    if (tn_feed_is_whole (tn_stage_feed (stage, i)) && !tn_stage_complete (tn_stage_feed (stage, i)->from))
       return FALSE;
   for (guint i = 0; i < stage->feeds->len; i++) {
-    TnStage *from = feed_at (stage, i)->from;
+    TnStage *from = tn_stage_feed (stage, i)->from;
     from->job.may_guess |= from->phase == TN_STAGE_NEW;
     if (!tn_stage_open (from))
       return FALSE;
   }
-  if (!plan (stage) || !take_whole_inputs (stage) || !call (stage, stage->block->prepare))
+  if (!(is_rehearsal (stage) || plan (stage)) || !take_whole_inputs (stage) ||
+      !call (stage, stage->block->prepare))
     return FALSE;
 
   stage->phase = TN_STAGE_OPEN;
-  skip_whole_inputs (stage);
+  skip_to_streamed_input (stage);
   return !stage->job.columns_follow || tn_stage_complete (stage);
 }
 
+static gboolean route (TnStage *stage);
+
+static gboolean
+route_outlet (TnStage *stage, guint port)
+{
+  TnOutlet *outlet = &stage->outlets[port];
+
+  for (guint i = 0; i < outlet->feeds->len; i++) {
+    TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
+    feed->fused |= feed->to->phase == TN_STAGE_OPEN && feed->to->next_input == feed->input;
+    outlet->n_waiting -= (guint) feed->fused;
+    outlet->is_gathered |=
+      !feed->fused && tn_feed_is_whole (feed) && stage->executor->execution == TN_EXECUTE_STREAMING;
+    if (feed->fused && !route (feed->to))
+      return FALSE;
+  }
+  if (outlet->n_waiting > 0 || stage->executor->execution == TN_EXECUTE_KEEPING) {
+    outlet->table = tn_table_new (stage->job.outputs[port].schema);
+    stage->job.keeps_rows = TRUE;
+  }
+  return TRUE;
+}
+
+static gboolean
+finish (TnStage *stage)
+{
+  if (!route (stage))
+    return FALSE;
+  if (stage->job.guessed)
+    tn_stage_trace_types (stage);
+  return call (stage, stage->block->finish) && check_widths (stage);
+}
+
 /* Settles, before a stage's first row, which stages take its rows as they come. */
-static void
+static gboolean
 route (TnStage *stage)
 {
   if (stage->routed)
-    return;
+    return TRUE;
   stage->routed = TRUE;
 
-  for (guint port = 0; port < stage->n_outlets; port++) {
-    TnOutlet *outlet = &stage->outlets[port];
-    for (guint i = 0; i < outlet->feeds->len; i++) {
-      TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
-      feed->fused = feed->to->phase == TN_STAGE_OPEN && feed->to->next_input == feed->input;
-      if (feed->fused) {
-        outlet->n_waiting--;
-        route (feed->to);
-      }
-    }
-    if (outlet->n_waiting > 0 || stage->executor->execution == TN_EXECUTE_KEEPING) {
-      outlet->table = tn_table_new (stage->job.outputs[port].schema);
-      stage->job.keeps_rows = TRUE;
-    }
+  for (guint port = 0; port < stage->n_outlets; port++)
+    if (!route_outlet (stage, port))
+      return FALSE;
+  for (guint i = 0; i < stage->feeds->len; i++) {
+    TnFeed *feed = tn_stage_feed (stage, i);
+    if (feed->flow == TN_FLOW_PULLED && stage->job.inputs[i].whole == NULL)
+      feed->fused = TRUE;
   }
+  return call (stage, stage->block->begin);
+}
+
+gboolean
+tn_stage_start_pulling (TnStage *stage)
+{
+  for (guint i = 0; i < stage->feeds->len; i++) {
+    TnFeed *feed = tn_stage_feed (stage, i);
+    if (feed->flow != TN_FLOW_PULLED || !feed->fused || feed->puller != NULL)
+      continue;
+    if (!finish (feed->from))
+      return FALSE;
+    feed->puller = tn_puller_new (feed->from);
+  }
+  return TRUE;
+}
+
+static gboolean
+conclude (TnStage *stage)
+{
+  if (!call (stage, stage->block->conclude))
+    return FALSE;
+  stage->phase = TN_STAGE_DONE;
+  tn_stage_clear_work (stage);
+  return TRUE;
+}
+
+static gboolean
+end_pulling (TnStage *stage)
+{
+  if (!route (stage) || !tn_stage_start_pulling (stage))
+    return FALSE;
+  for (guint i = 0; i < stage->feeds->len; i++) {
+    const TnFeed *feed = tn_stage_feed (stage, i);
+    if (feed->puller == NULL)
+      continue;
+    if (!tn_puller_drain (feed->puller) || !conclude (feed->from))
+      return FALSE;
+    stage->job.inputs[i].n_rows = feed->from->outlets[0].n_rows;
+  }
+  return TRUE;
 }
 
 static gboolean
 stream_inputs (TnStage *stage)
 {
-  for (; stage->next_input < stage->feeds->len; stage->next_input++, skip_whole_inputs (stage)) {
-    const TnFeed *feed = feed_at (stage, stage->next_input);
+  for (; stage->next_input < stage->feeds->len; stage->next_input++, skip_to_streamed_input (stage)) {
+    const TnFeed *feed = tn_stage_feed (stage, stage->next_input);
 
     if (!feed->fused)
       stage->rows_seen = 0;
@@ -165,12 +265,11 @@ stream_inputs (TnStage *stage)
       return FALSE;
     if (feed->fused)
       continue;
-    route (stage);
-    if (!tn_pump_into (feed, table_of (feed)))
+    if (!route (stage) || !tn_pump_into (feed, table_of (feed)))
       return FALSE;
     stop_waiting (feed);
   }
-  return TRUE;
+  return end_pulling (stage);
 }
 
 static gboolean
@@ -178,7 +277,7 @@ send_last_rows (TnStage *stage)
 {
   TnJob *job = &stage->job;
 
-  for (guint port = 0; port < stage->n_outlets; port++)
+  for (guint port = 0; port < stage->n_outlets && !is_rehearsal (stage); port++)
     if (job->outputs[port].table != NULL && !tn_pump_out (stage, port, job->outputs[port].table))
       return FALSE;
   return job->n_tasks == 0 || tn_pump_tasks (stage);
@@ -189,19 +288,6 @@ tn_stage_complete (TnStage *stage)
 {
   if (!tn_stage_open (stage))
     return FALSE;
-  if (stage->phase == TN_STAGE_DONE)
-    return TRUE;
-  if (!stream_inputs (stage))
-    return FALSE;
-
-  route (stage);
-  if (stage->job.guessed)
-    tn_stage_trace_types (stage);
-  if (!call (stage, stage->block->finish) || !check_widths (stage) || !send_last_rows (stage) ||
-      !call (stage, stage->block->conclude))
-    return FALSE;
-
-  stage->phase = TN_STAGE_DONE;
-  tn_stage_clear_work (stage);
-  return TRUE;
+  return stage->phase == TN_STAGE_DONE ||
+         (stream_inputs (stage) && finish (stage) && send_last_rows (stage) && conclude (stage));
 }

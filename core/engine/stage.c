@@ -1,12 +1,24 @@
 #include "engine/stage.h"
 
 #include "base/phrase.h"
+#include "engine/puller.h"
 
 static gboolean
 type_matters (const TnJob *job, guint column)
 {
-  const guint8 *matters = ((const TnStage *) job)->outlets[0].matters;
-  return matters == NULL || matters[column];
+  const guint8 *needs = ((const TnStage *) job)->outlets[0].needs;
+  return needs == NULL || needs[column] == TN_NEED_TYPE;
+}
+
+static const TnJob *
+waiting_source (const TnJob *job)
+{
+  const TnStage *stage = (const TnStage *) job;
+  const TnFeed *feed = tn_stage_feed (stage, 0);
+  const gboolean is_waiting = feed->from->block != NULL && !feed->from->routed && feed->port == 0 &&
+                              feed->from->outlets[0].feeds->len == 1;
+
+  return is_waiting && stage->executor->options->planning != TN_PLAN_NEVER ? &feed->from->job : NULL;
 }
 
 static void
@@ -92,13 +104,17 @@ clear_attempt (TnStage *stage)
   for (guint i = 0; i < job->n_inputs; i++) {
     tn_schema_unref (job->inputs[i].schema);
     g_free (job->inputs[i].relied);
+    g_free (job->inputs[i].named);
+    g_clear_pointer (&job->inputs[i].gates, g_ptr_array_unref);
+    g_clear_pointer (&tn_stage_feed (stage, i)->puller, tn_puller_free);
   }
   for (guint port = 0; port < stage->n_outlets; port++) {
     tn_schema_unref (job->outputs[port].schema);
     tn_table_unref (stage->outlets[port].table);
-    g_free (stage->outlets[port].matters);
+    g_free (stage->outlets[port].needs);
   }
   g_clear_pointer (&job->lineage, g_array_unref);
+  g_clear_pointer (&job->sieve_keys, g_array_unref);
   g_clear_pointer (&job->details, g_bytes_unref);
   tn_log_clear (&job->log);
   g_free (job->inputs);
@@ -108,7 +124,7 @@ clear_attempt (TnStage *stage)
 static void
 reset_job (TnStage *stage)
 {
-  static const TnJobHooks hooks = { type_matters, progress };
+  static const TnJobHooks hooks = { type_matters, progress, waiting_source };
   const TnExecutor *executor = stage->executor;
   TnJob *job = &stage->job;
 
@@ -120,6 +136,7 @@ reset_job (TnStage *stage)
                   .files = executor->files,
                   .targets = executor->targets,
                   .keeps_rows = executor->execution == TN_EXECUTE_KEEPING,
+                  .unused = stage->unused,
                   .memo = job->memo,
                   .is_repeat = job->is_repeat || job->again,
                   .lineage = g_array_new (FALSE, FALSE, sizeof (TnLineage)),
@@ -140,7 +157,8 @@ tn_stage_reset (TnStage *stage)
     GPtrArray *feeds = stage->outlets[port].feeds;
     stage->outlets[port] = (TnOutlet){ feeds, .n_waiting = feeds->len };
     stage->job.outputs[port] =
-      (TnOutput){ tn_schema_new (), .wanted = stage->job.keeps_rows || feeds->len > 0 };
+      (TnOutput){ tn_schema_new (), .wanted = stage->job.keeps_rows || feeds->len > 0 ||
+                                              (port == 0 && tn_stage_is_last (stage)) };
   }
   stage->cursors = g_new0 (TnCursor, tn_workers_count (stage->job.workers));
   stage->phase = TN_STAGE_NEW;
@@ -158,6 +176,8 @@ tn_stage_free (TnStage *stage)
     stage->block->free_memo (stage->job.memo);
   for (guint port = 0; port < stage->n_outlets; port++)
     g_ptr_array_unref (stage->outlets[port].feeds);
+  g_clear_pointer (&stage->unused, g_hash_table_unref);
+  g_clear_pointer (&stage->sieve_keys, g_array_unref);
   g_ptr_array_unref (stage->feeds);
   g_free (stage);
 }
@@ -165,15 +185,41 @@ tn_stage_free (TnStage *stage)
 gboolean
 tn_stage_fail (TnStage *stage, TnLog *log)
 {
-  if (tn_log_find (log, TN_ERROR) == NULL && !stage->job.again && !tn_workers_cancelled (stage->job.workers))
-    tn_log_error (log, NULL,
-                  "There is not enough memory for this step. Close other programs, or give it fewer rows.");
+  if (tn_log_find (log, TN_ERROR) == NULL && !stage->job.again &&
+      !tn_workers_cancelled (stage->job.workers)) {
+    g_autofree char *held = g_format_size (tn_memory_held ());
+    g_autofree char *left = g_format_size (tn_memory_available ());
+    tn_log_error (
+      log, NULL,
+      "There is not enough memory for this step: the run holds %s, and the %s that is left will not do. "
+      "Close other programs, or give it fewer rows.",
+      held, left);
+  }
   return FALSE;
 }
 
-void
-tn_stage_set_position (TnStage *stage, guint position)
+gboolean
+tn_stage_is_last (const TnStage *stage)
 {
+  for (guint port = 0; port < stage->n_outlets; port++)
+    if (stage->outlets[port].feeds->len > 0)
+      return FALSE;
+  return TRUE;
+}
+
+const TnFeed *
+tn_outlet_first_waiting (const TnOutlet *outlet)
+{
+  guint at = 0;
+  while (((const TnFeed *) g_ptr_array_index (outlet->feeds, at))->fused)
+    at++;
+  return g_ptr_array_index (outlet->feeds, at);
+}
+
+void
+tn_stage_introduce (TnStage *stage, guint position, guint64 file_bytes)
+{
+  stage->file_bytes = file_bytes;
   stage->job.position = position;
 }
 

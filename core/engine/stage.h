@@ -4,6 +4,8 @@
 #include "base/turn.h"
 #include "engine/executor.h"
 
+typedef struct TnPuller TnPuller;
+
 /* A wire. */
 typedef struct {
   TnStage *from, *to;
@@ -12,14 +14,18 @@ typedef struct {
   TnFlow flow;
   char *label;
   gboolean fused; /* chunks go straight from one stage's step into the other's */
+  TnPuller *puller;
 } TnFeed;
+
+typedef enum { TN_NEED_NOTHING, TN_NEED_CELLS, TN_NEED_TYPE } TnNeed;
 
 typedef struct {
   GPtrArray *feeds; /* borrowed */
   TnTable *table;   /* the rows so far, if they are kept */
   guint n_waiting;  /* feeds that have yet to take the table */
   guint64 n_rows;
-  guint8 *matters; /* for each column, whether a later job depends on its type; NULL until asked */
+  gboolean is_gathered; /* its table will be flattened, so chunks are copied while they are in the cache */
+  guint8 *needs;        /* a TnNeed for each column; NULL until asked */
 } TnOutlet;
 
 typedef enum { TN_STAGE_NEW, TN_STAGE_PLANNED, TN_STAGE_OPEN, TN_STAGE_DONE, TN_STAGE_UNKNOWN } TnPhase;
@@ -27,7 +33,8 @@ typedef enum { TN_STAGE_NEW, TN_STAGE_PLANNED, TN_STAGE_OPEN, TN_STAGE_DONE, TN_
 /* How far one worker has come with the task that it is on. */
 typedef struct {
   guint64 place;
-  char apart[56];
+  gint64 microseconds;
+  char apart[48];
 } TnCursor;
 
 struct TnStage {
@@ -40,6 +47,12 @@ struct TnStage {
   TnOutlet outlets[TN_MAX_OUTPUTS];
   guint n_outlets;
 
+  guint64 file_bytes;   /* that it reads itself, where that is known */
+  guint64 source_bytes; /* that it and all before it read */
+  GHashTable *unused;   /* TnJob.unused */
+  GArray *sieve_keys;   /* a sieve's settings */
+
+  gint64 microseconds;
   TnPhase phase;
   gboolean routed;  /* it is settled which of the feeds out of it are fused */
   guint next_input; /* streamed inputs take turns */
@@ -74,5 +87,24 @@ gboolean tn_stage_fail (TnStage *stage, TnLog *log);
 
 /* Whether any type that a stage guessed for its result could have changed what happened. */
 gboolean tn_stage_guess_matters (TnStage *stage);
-/* Works out TnOutlet.matters, which the job's hook then reads from any thread. */
+/* Sets `unused`, once all the stages have planned. */
+void tn_stage_find_unused (TnStage *stage);
+/* Works out TnOutlet.needs, which the job's hook then reads from any thread. */
 void tn_stage_trace_types (TnStage *stage);
+
+static inline TnFeed *
+tn_stage_feed (const TnStage *stage, guint input)
+{
+  return g_ptr_array_index (stage->feeds, input);
+}
+
+static inline TnStage *
+tn_executor_stage (const TnExecutor *executor, guint index)
+{
+  return g_ptr_array_index (executor->stages, index);
+}
+
+/* Whether it feeds no other. */
+gboolean tn_stage_is_last (const TnStage *stage);
+/* Of an outlet whose rows are kept. */
+const TnFeed *tn_outlet_first_waiting (const TnOutlet *outlet);

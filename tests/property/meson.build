@@ -1,5 +1,6 @@
 property_tests = {
   'matching': files('model.c', 'naive-match.c'),
+  'planner': files('model.c'),
   'scanner': [],
   'stacking': [],
 }

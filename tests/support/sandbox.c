@@ -47,8 +47,8 @@ sandbox_read (const Sandbox *sandbox, const char *name)
   return text;
 }
 
-static TnPipeline *
-parse (Sandbox *sandbox, const char *nodes)
+TnPipeline *
+sandbox_parse (Sandbox *sandbox, const char *nodes)
 {
   g_autofree char *text = g_strdelimit (g_strdup_printf ("{'version': 1, 'nodes': [%s]}", nodes), "'", '"');
 
@@ -62,8 +62,9 @@ parse (Sandbox *sandbox, const char *nodes)
 gboolean
 sandbox_run (Sandbox *sandbox, const char *nodes, guint threads)
 {
-  g_autoptr (TnPipeline) pipeline = parse (sandbox, nodes);
-  return tn_run (pipeline, &(TnRunOptions){ .threads = threads }, &sandbox->log);
+  g_autoptr (TnPipeline) pipeline = sandbox_parse (sandbox, nodes);
+  return tn_run (pipeline, &(TnRunOptions){ .threads = threads, .planning = sandbox->planning },
+                 &sandbox->log);
 }
 
 typedef struct {
@@ -98,7 +99,7 @@ take_outcome (const TnNode *node, TnOutcome *outcome, gpointer context)
 char *
 sandbox_preview (Sandbox *sandbox, const char *nodes, const char *id, guint port)
 {
-  g_autoptr (TnPipeline) pipeline = parse (sandbox, nodes);
+  g_autoptr (TnPipeline) pipeline = sandbox_parse (sandbox, nodes);
   g_autoptr (TnCache) cache = tn_cache_new (0);
   Preview preview = { sandbox, id, port, NULL };
 

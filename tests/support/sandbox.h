@@ -7,6 +7,7 @@
 typedef struct {
   char *folder;
   TnLog log; /* of the latest run */
+  TnPlanning planning;
 } Sandbox;
 
 Sandbox *sandbox_new (void);
@@ -18,6 +19,7 @@ void sandbox_write (const Sandbox *sandbox, const char *name, const char *text, 
 char *sandbox_read (const Sandbox *sandbox, const char *name);
 
 /* `nodes` is what goes between the brackets of the pipeline's list. */
+TnPipeline *sandbox_parse (Sandbox *sandbox, const char *nodes);
 gboolean sandbox_run (Sandbox *sandbox, const char *nodes, guint threads);
 /* A port as the window would show it, written as CSV; NULL if its node has no result. */
 char *sandbox_preview (Sandbox *sandbox, const char *nodes, const char *id, guint port);

@@ -1,4 +1,5 @@
 #include "blocks/calculate/calculation.h"
+#include "blocks/gate.h"
 
 enum { RESULT, REJECTED };
 
@@ -8,6 +9,7 @@ struct TnSettings {
 
 struct TnState {
   TnCalculation condition;
+  gboolean is_pushed_down; /* all of it, so every row that arrives has passed */
 };
 
 static const TnSetting declared[] = {
@@ -43,12 +45,18 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   tn_job_carry_all (job, RESULT, 0);
   tn_job_carry_all (job, REJECTED, 0);
   job->traced = TRUE;
-  return tn_calculation_plan (&state->condition, job, settings->where);
+  if (!tn_calculation_plan (&state->condition, job, settings->where))
+    return FALSE;
+  state->is_pushed_down = !job->outputs[REJECTED].wanted && tn_gates_push (job, settings->where);
+  return TRUE;
 }
 
 static gboolean
 take_chunk (TnStep *step, TnState *state, TnChunk *chunk)
 {
+  if (state->is_pushed_down)
+    return tn_step_emit (step, RESULT, tn_chunk_ref (chunk));
+
   const guint32 n_rows = tn_chunk_n_rows (chunk);
   guint32 count = 0;
   const guint32 *rows = tn_calculation_select (&state->condition, step, chunk, &count);

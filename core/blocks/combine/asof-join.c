@@ -23,31 +23,29 @@ struct TnState {
 };
 
 static const TnChoice directions[] = {
-  { "backward", N_("Backward"), .help = N_("The last right row at or before the key.") },
-    { "forward", N_("Forward"), .help = N_("The first right row at or after the key.") },
-      { "nearest", N_("Nearest"), .help = N_("The closer of those two; backward on a tie.") }, { 0 },
-      };
+  { "backward", N_ ("Backward"), .help = N_ ("The last right row at or before the key.") },
+  { "forward", N_ ("Forward"), .help = N_ ("The first right row at or after the key.") },
+  { "nearest", N_ ("Nearest"), .help = N_ ("The closer of those two; backward on a tie.") },
+  { 0 },
+};
 
 static const TnSetting settings_of_asof[] = {
-  TN_KEY_COLUMN_SETTINGS (
-    offsetof (TnSettings, key), N_("The time or number that rows are matched on.")),
-    TN_BY_COLUMNS_SETTING (offsetof (TnSettings, by)),
-    { "direction",
-      N_("Direction"), TN_SETTING_CHOICE, offsetof (TnSettings, direction),
-        .section = N_("Match"), .required = TRUE, .initial = "\"backward\"", .choices = directions,
-                       .help = N_("Where to look from the left key.") },
-        { "tolerance",
-          N_("Tolerance"), TN_SETTING_DISTANCE, offsetof (TnSettings, tolerance),
-            .section = N_("Match"),
-              .help = N_("The greatest distance that still matches: a number in the key's own units (days for dates, seconds for "
-               "times), or text with a unit, such as 250ms, 5m, 2h or 7d. Unless set, there is no limit.") },
-            { "exactMatches",
-              N_("Equal keys match"), TN_SETTING_BOOLEAN, offsetof (TnSettings, exact_matches),
-                  .section =
-                    N_("Match"), .fallback = "true",
-                        .help = N_("When off, right rows with the very same key are passed over.") },
-                  TN_MATCH_SETTINGS (offsetof (TnSettings, match)), { 0 },
-              };
+  TN_KEY_COLUMN_SETTINGS (offsetof (TnSettings, key), N_ ("The time or number that rows are matched on.")),
+  TN_BY_COLUMNS_SETTING (offsetof (TnSettings, by)),
+  { "direction", N_ ("Direction"), TN_SETTING_CHOICE, offsetof (TnSettings, direction),
+    .section = N_ ("Match"), .required = TRUE, .initial = "\"backward\"", .choices = directions,
+    .help = N_ ("Where to look from the left key.") },
+  { "tolerance", N_ ("Tolerance"), TN_SETTING_DISTANCE, offsetof (TnSettings, tolerance),
+    .unset = N_ ("No limit"), .section = N_ ("Match"),
+    .help = N_ ("The greatest distance that still matches: a number in the key's own units (days for dates, "
+                "seconds for "
+                "times), or text with a unit, such as 250ms, 5m, 2h or 7d. Unless set, there is no limit.") },
+  { "exactMatches", N_ ("Equal keys match"), TN_SETTING_BOOLEAN, offsetof (TnSettings, exact_matches),
+    .section = N_ ("Match"), .fallback = "true",
+    .help = N_ ("When off, right rows with the very same key are passed over.") },
+  TN_MATCH_SETTINGS (offsetof (TnSettings, match)),
+  { 0 },
+};
 
 static char *
 describe_distance (TnNumber amount, TnKind kind)
@@ -133,9 +131,12 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   const TnComparedPair *key =
     tn_compared_add (compared, job, &settings->match, TN_COMPARE_NEAREST, settings->key, "keyColumn");
 
-  return key != NULL && make_rule (job, settings, key, &state->rule) &&
-         tn_compared_add_keys (compared, job, &settings->match, settings->by, "byColumns") &&
-         tn_matching_plan (&state->matching, job, &settings->match, TN_JOIN_LEFT);
+  if (key == NULL || !make_rule (job, settings, key, &state->rule) ||
+      !tn_compared_add_keys (compared, job, &settings->match, settings->by, "byColumns") ||
+      !tn_matching_plan (&state->matching, job, &settings->match, TN_JOIN_LEFT))
+    return FALSE;
+  tn_matching_invite_planner (&state->matching, job, TRUE);
+  return TRUE;
 }
 
 static gboolean
@@ -145,6 +146,12 @@ prepare (TnJob *job, TnState *state)
   return tn_matching_prepare (&state->matching, job) &&
          (state->asof = tn_asof_new (&state->rule, job->inputs[TN_RIGHT].whole, state->matching.groups,
                                      job->workers)) != NULL;
+}
+
+static gboolean
+begin (TnJob *job, TnState *state)
+{
+  return tn_matching_begin (&state->matching, job);
 }
 
 static void
@@ -200,19 +207,31 @@ clear (TnState *state)
 
 const TnBlock tn_block_asof_join = {
   .name = "asofJoin",
-  .title = N_("As-of Join"),
-    .summary = N_("Give each row the closest row of another table."),
-      .help =
-        N_("Use it for the price at the time of each trade, or the rate in force on each day. Each left row gets at "
-             "most one right row, and stays, with blanks, when there is none. Neither table needs to be sorted.\n\n"
-             "The key appears once, with the left value. To see the key that was matched, name it in the columns to add."),
-            .aliases = TN_NAMES ("nearest match", "merge_asof"), .category = TN_CATEGORY_COMBINE,
-            .inputs = tn_side_ports, .outputs = tn_match_ports, .settings = settings_of_asof,
-            .settings_size = sizeof (TnSettings), .state_size = sizeof (TnState),
-            .example = { "{\"keyColumn\": \"time\", \"direction\": \"backward\", \"tolerance\": \"5m\"}",
-                         { "time,qty\n09:31,10\n09:36,20\n09:50,30\n",
-                           "time,price\n09:30,100.00\n09:35,101.50\n" },
-                         "time,qty,price\n09:31,10,100.00\n09:36,20,101.50\n09:50,30,\n" },
-            .describe = describe, .suggest = tn_suggest_ordered_key_column, .plan = plan, .prepare = prepare,
-            .step = step, .finish = finish, .generate = generate, .conclude = conclude, .clear = clear,
-      };
+  .title = N_ ("As-of Join"),
+  .summary = N_ ("Give each row the closest row of another table."),
+  .help = N_ (
+    "Use it for the price at the time of each trade, or the rate in force on each day. Each left row gets at "
+    "most one right row, and stays, with blanks, when there is none. Neither table needs to be sorted.\n\n"
+    "The key appears once, with the left value. To see the key that was matched, name it in the columns to "
+    "add."),
+  .aliases = TN_NAMES ("nearest match", "merge_asof"),
+  .category = TN_CATEGORY_COMBINE,
+  .inputs = tn_side_ports,
+  .outputs = tn_match_ports,
+  .settings = settings_of_asof,
+  .settings_size = sizeof (TnSettings),
+  .state_size = sizeof (TnState),
+  .example = { "{\"keyColumn\": \"time\", \"direction\": \"backward\", \"tolerance\": \"5m\"}",
+               { "time,qty\n09:31,10\n09:36,20\n09:50,30\n", "time,price\n09:30,100.00\n09:35,101.50\n" },
+               "time,qty,price\n09:31,10,100.00\n09:36,20,101.50\n09:50,30,\n" },
+  .describe = describe,
+  .suggest = tn_suggest_ordered_key_column,
+  .plan = plan,
+  .prepare = prepare,
+  .begin = begin,
+  .step = step,
+  .finish = finish,
+  .generate = generate,
+  .conclude = conclude,
+  .clear = clear,
+};

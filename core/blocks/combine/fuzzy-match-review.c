@@ -204,8 +204,8 @@ tn_fuzzy_review_new (TnTable *left, TnTable *right, const TnSettings *settings, 
   g_autoptr (TnFuzzyReview) review = g_new0 (TnFuzzyReview, 1);
   g_autofree guint8 *relied = g_new0 (guint8, MAX (left->schema->n_columns, right->schema->n_columns) + 1);
   TnInput inputs[] = {
-    { "left", "the left table", left->schema, tn_table_flatten (left, workers), relied },
-    { "right", "the right table", right->schema, tn_table_flatten (right, workers), relied },
+    { "left", "the left table", left->schema, tn_table_flatten (left, workers), .relied = relied },
+    { "right", "the right table", right->schema, tn_table_flatten (right, workers), .relied = relied },
   };
   TnJob job = { .workers = workers, .inputs = inputs, .n_inputs = G_N_ELEMENTS (inputs) };
   TnCompared compared = { 0 };

@@ -211,7 +211,7 @@ plan (TnJob *job, TnPairing *pairing, const TnSettings *settings)
   for (guint i = 0; i < settings->on.length; i++)
     if (on[i].op != BETWEEN && !add_condition (pairing, job, settings, &on[i]))
       return FALSE;
-  return tn_matching_plan (&pairing->matching, job, &settings->match, settings->kind);
+  return tn_pairing_plan (job, pairing, &settings->match, settings->kind);
 }
 
 static void

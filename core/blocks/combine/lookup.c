@@ -12,20 +12,19 @@ struct TnSettings {
 };
 
 static const TnChoice multiples[] = {
-  { "first", N_("Take the first"), .help = N_("In the right table's order.") },
-    { "last", N_("Take the last"), .help = N_("In the right table's order.") }, { 0 },
-    };
+  { "first", N_ ("Take the first"), .help = N_ ("In the right table's order.") },
+  { "last", N_ ("Take the last"), .help = N_ ("In the right table's order.") },
+  { 0 },
+};
 
 static const TnSetting settings_of_lookup[] = {
-  TN_KEY_COLUMN_SETTINGS (
-    offsetof (TnSettings, key), N_("The value to look up.")),
-    { "multiple",
-      N_("Several matches"), TN_SETTING_CHOICE, offsetof (TnSettings, multiple),
-          .section = N_("Match"), .choices = multiples,
-            .help =
-              N_("Which right row to take where a key repeats. Unless set, the first, with a warning.") },
-          TN_MATCH_SETTINGS (offsetof (TnSettings, match)), { 0 },
-      };
+  TN_KEY_COLUMN_SETTINGS (offsetof (TnSettings, key), N_ ("The value to look up.")),
+  { "multiple", N_ ("Several matches"), TN_SETTING_CHOICE, offsetof (TnSettings, multiple),
+    .section = N_ ("Match"), .choices = multiples, .unset = N_ ("The first, and warn"),
+    .help = N_ ("Which right row to take where a key repeats. Unless set, the first, with a warning.") },
+  TN_MATCH_SETTINGS (offsetof (TnSettings, match)),
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)
@@ -41,7 +40,7 @@ plan (TnJob *job, TnPairing *pairing, const TnSettings *settings)
   pairing->warns_of_choice = settings->multiple == UNCHOSEN;
   return tn_compared_add (&pairing->matching.compared, job, &settings->match, TN_COMPARE_EQUAL, settings->key,
                           "keyColumn") != NULL &&
-         tn_matching_plan (&pairing->matching, job, &settings->match, TN_JOIN_LEFT);
+         tn_pairing_plan (job, pairing, &settings->match, TN_JOIN_LEFT);
 }
 
 static gboolean
@@ -65,17 +64,23 @@ conclude (TnJob *job, TnPairing *pairing)
 
 const TnBlock tn_block_lookup = {
   .name = "lookup",
-  .title = N_("Lookup"),
-               .summary =
-                 N_("Add columns from another table, by a key."),
-                     .help = N_("Like VLOOKUP: the result always has exactly the left rows, in their order, with blanks where the key is "
-             "not found. It never adds or drops a row, so totals cannot change."),
-                                 .aliases = TN_NAMES ("VLOOKUP", "XLOOKUP"), .category = TN_CATEGORY_COMBINE,
-                                 .inputs = tn_side_ports, .outputs = tn_match_ports,
-                                 .settings = settings_of_lookup, .settings_size = sizeof (TnSettings),
-                                 .example = { "{\"keyColumn\": \"sku\"}",
-                                              { "sku,qty\nB,1\nZ,2\nA,3\n", "sku,price\nA,1.50\nB,2.00\n" },
-                                              "sku,qty,price\nB,1,2.00\nZ,2,\nA,3,1.50\n" },
-                                 .describe = describe, .suggest = tn_suggest_key_column, .plan = plan,
-                                 .conclude = conclude, TN_PAIRING_FUNCTIONS,
-                     };
+  .title = N_ ("Lookup"),
+  .summary = N_ ("Add columns from another table, by a key."),
+  .help = N_ (
+    "Like VLOOKUP: the result always has exactly the left rows, in their order, with blanks where the key is "
+    "not found. It never adds or drops a row, so totals cannot change."),
+  .aliases = TN_NAMES ("VLOOKUP", "XLOOKUP"),
+  .category = TN_CATEGORY_COMBINE,
+  .inputs = tn_side_ports,
+  .outputs = tn_match_ports,
+  .settings = settings_of_lookup,
+  .settings_size = sizeof (TnSettings),
+  .example = { "{\"keyColumn\": \"sku\"}",
+               { "sku,qty\nB,1\nZ,2\nA,3\n", "sku,price\nA,1.50\nB,2.00\n" },
+               "sku,qty,price\nB,1,2.00\nZ,2,\nA,3,1.50\n" },
+  .describe = describe,
+  .suggest = tn_suggest_key_column,
+  .plan = plan,
+  .conclude = conclude,
+  TN_PAIRING_FUNCTIONS,
+};

@@ -18,28 +18,29 @@ struct TnState {
 };
 
 static const TnChoice linings[] = {
-  { "name", N_("Name"), .help = N_("Letter case and outer spaces do not count.") },
-    { "position", N_("Position"), .help = N_("Under the first table's names; all must be equally wide.") },
-      { 0 },
-    };
+  { "name", N_ ("Name"), .help = N_ ("Letter case and outer spaces do not count.") },
+  { "position", N_ ("Position"), .help = N_ ("Under the first table's names; all must be equally wide.") },
+  { 0 },
+};
 
 static const TnChoice column_choices[] = {
-  { "all", N_("All"), .help = N_("With blanks where a table lacks one.") },
-    { "common", N_("Those in every table"), .help = N_("The others are left out.") },
-      { "same", N_("They must be the same"), .help = N_("Any difference fails the run.") }, { 0 },
-      };
+  { "all", N_ ("All"), .help = N_ ("With blanks where a table lacks one.") },
+  { "common", N_ ("Those in every table"), .help = N_ ("The others are left out.") },
+  { "same", N_ ("They must be the same"), .help = N_ ("Any difference fails the run.") },
+  { 0 },
+};
 
 static const TnSetting settings_of_union[] = {
-  { "by", N_("Line up by"), TN_SETTING_CHOICE, offsetof (TnSettings, by), .choices = linings,
-              .fallback = "\"name\"", .help = N_("How the tables' columns are lined up.") },
-    { "columns", N_("Columns to keep"), TN_SETTING_CHOICE, offsetof (TnSettings, columns),
-                     .choices = column_choices, .fallback = "\"all\"",
-                     .help = N_("What to do where tables lined up by name have different columns.") },
-      { "sourceColumn",
-        N_("Source column"), TN_SETTING_TEXT, offsetof (TnSettings, source_column), .min_length = 1,
-            .help = N_("The name of a last column that holds the id of the node that each row came from.") },
-        { 0 },
-      };
+  { "by", N_ ("Line up by"), TN_SETTING_CHOICE, offsetof (TnSettings, by), .choices = linings,
+    .fallback = "\"name\"", .help = N_ ("How the tables' columns are lined up.") },
+  { "columns", N_ ("Columns to keep"), TN_SETTING_CHOICE, offsetof (TnSettings, columns),
+    .choices = column_choices, .fallback = "\"all\"",
+    .help = N_ ("What to do where tables lined up by name have different columns.") },
+  { "sourceColumn", N_ ("Source column"), TN_SETTING_TEXT, offsetof (TnSettings, source_column),
+    .min_length = 1,
+    .help = N_ ("The name of a last column that holds the id of the node that each row came from.") },
+  { 0 },
+};
 
 static char *
 describe (const TnSettings *settings)
@@ -248,21 +249,23 @@ clear (TnState *state)
 
 const TnBlock tn_block_union = {
   .name = "union",
-  .title = N_("Union"),
-    .summary = N_("Stack tables one under another."),
-      .help = N_("The rows of the first table come first, then those of the second, and so on. Where a column's types "
-             "differ they widen, to text if need be, so no value is lost."),
-        .aliases = TN_NAMES ("append", "stack", "concat"), .category = TN_CATEGORY_COMBINE,
-        .inputs = (const TnPort[]){ { "tables", N_("tables"), TN_FLOW_STREAMED, .many = TRUE }, { 0 } },
-                                    .outputs = tn_result_port,
-                                    .settings = settings_of_union,
-                                    .settings_size = sizeof (TnSettings),
-                                    .state_size = sizeof (TnState),
-                                    .example = { "{}",
-                                                 { "item,qty\nbolt,4\n", "qty,item,bin\n2,gear,north\n" },
-                                                 "item,qty,bin\nbolt,4,\ngear,2,north\n" },
-                                    .describe = describe,
-                                    .plan = plan,
-                                    .step = step,
-                                    .clear = clear,
-        };
+  .title = N_ ("Union"),
+  .summary = N_ ("Stack tables one under another."),
+  .help =
+    N_ ("The rows of the first table come first, then those of the second, and so on. Where a column's types "
+        "differ they widen, to text if need be, so no value is lost."),
+  .aliases = TN_NAMES ("append", "stack", "concat"),
+  .category = TN_CATEGORY_COMBINE,
+  .inputs = (const TnPort[]){ { "tables", N_ ("tables"), TN_FLOW_STREAMED, .many = TRUE }, { 0 } },
+  .outputs = tn_result_port,
+  .settings = settings_of_union,
+  .settings_size = sizeof (TnSettings),
+  .state_size = sizeof (TnState),
+  .example = { "{}",
+               { "item,qty\nbolt,4\n", "qty,item,bin\n2,gear,north\n" },
+               "item,qty,bin\nbolt,4,\ngear,2,north\n" },
+  .describe = describe,
+  .plan = plan,
+  .step = step,
+  .clear = clear,
+};

@@ -8,14 +8,14 @@ struct TnSettings {
 
 struct TnState {
   TnLayout layout;
-  TnChunk *right;
   guint64 n_left;
 };
 
 static const TnPort inputs[] = {
-  { "left", N_("left"), .flow = TN_FLOW_NUMBERED },
-    { "right", N_("right"), .flow = TN_FLOW_WHOLE }, { 0 },
-  };
+  { "left", N_ ("left"), .flow = TN_FLOW_NUMBERED },
+  { "right", N_ ("right"), .flow = TN_FLOW_PULLED },
+  { 0 },
+};
 
 static char *
 describe (G_GNUC_UNUSED const TnSettings *settings)
@@ -31,29 +31,30 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
 }
 
 static gboolean
-prepare (TnJob *job, TnState *state)
-{
-  state->right = tn_layout_right (&state->layout, job->inputs[TN_RIGHT].whole);
-  return TRUE;
-}
-
-static gboolean
 step (TnStep *step, TnState *state, TnChunk *left)
 {
   const guint32 n_rows = tn_chunk_n_rows (left);
 
   __atomic_fetch_add (&state->n_left, n_rows, __ATOMIC_RELAXED);
-  if (step->first_row + n_rows > tn_chunk_n_rows (state->right))
-    return TRUE;
+  for (guint32 done = 0, count; done < n_rows; done += count) {
+    g_autoptr (TnChunk) pulled = tn_step_pull (step, TN_RIGHT, step->first_row + done, n_rows - done);
+    if (pulled == NULL)
+      return FALSE;
+    if ((count = tn_chunk_n_rows (pulled)) == 0)
+      break;
 
-  g_autoptr (TnChunk) right = tn_chunk_slice (state->right, (guint32) step->first_row, n_rows);
-  return tn_step_emit (step, TN_PORT_RESULT, tn_layout_combine (&state->layout, left, right));
+    g_autoptr (TnChunk) lefts = tn_chunk_slice (left, done, count);
+    g_autoptr (TnChunk) rights = tn_layout_right (&state->layout, pulled);
+    if (!tn_step_emit (step, TN_PORT_RESULT, tn_layout_combine (&state->layout, lefts, rights)))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
 finish (TnJob *job, TnState *state)
 {
-  const guint32 n_right = tn_chunk_n_rows (state->right);
+  const guint64 n_right = job->inputs[TN_RIGHT].n_rows;
 
   return state->n_left == n_right ||
          tn_log_fail (
@@ -67,21 +68,25 @@ static void
 clear (TnState *state)
 {
   tn_layout_clear (&state->layout);
-  tn_chunk_unref (state->right);
 }
 
 const TnBlock tn_block_zip = {
   .name = "zip",
-  .title = N_("Zip"), .summary = N_("Put two tables side by side, row by row."),
-                         .help = N_("Row 1 goes beside row 1, row 2 beside row 2, and so on. Tables with different numbers of rows are refused."),
-                           .aliases = TN_NAMES ("side by side", "bind columns"),
-                           .category = TN_CATEGORY_COMBINE, .inputs = inputs, .outputs = tn_result_port,
-                           .settings =
-                             (const TnSetting[]){ TN_LAYOUT_SETTINGS (offsetof (TnSettings, layout)), { 0 } },
-                           .settings_size = sizeof (TnSettings), .state_size = sizeof (TnState),
-                           .example = { "{}",
-                                        { "sample\nA1\nA2\n", "reading\n0.41\n0.38\n" },
-                                        "sample,reading\nA1,0.41\nA2,0.38\n" },
-                           .describe = describe, .plan = plan, .prepare = prepare, .step = step,
-                           .finish = finish, .clear = clear,
-                         };
+  .title = N_ ("Zip"),
+  .summary = N_ ("Put two tables side by side, row by row."),
+  .help = N_ ("Row 1 goes beside row 1, row 2 beside row 2, and so on. Tables with different numbers of rows "
+              "are refused."),
+  .aliases = TN_NAMES ("side by side", "bind columns"),
+  .category = TN_CATEGORY_COMBINE,
+  .inputs = inputs,
+  .outputs = tn_result_port,
+  .settings = (const TnSetting[]){ TN_LAYOUT_SETTINGS (offsetof (TnSettings, layout)), { 0 } },
+  .settings_size = sizeof (TnSettings),
+  .state_size = sizeof (TnState),
+  .example = { "{}", { "sample\nA1\nA2\n", "reading\n0.41\n0.38\n" }, "sample,reading\nA1,0.41\nA2,0.38\n" },
+  .describe = describe,
+  .plan = plan,
+  .step = step,
+  .finish = finish,
+  .clear = clear,
+};

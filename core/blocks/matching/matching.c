@@ -1,6 +1,7 @@
 #include "blocks/matching/matching.h"
 
 #include "base/phrase.h"
+#include "blocks/gate.h"
 #include "blocks/matching/expectations.h"
 
 static gboolean
@@ -35,6 +36,34 @@ tn_matching_plan (TnMatching *matching, TnJob *job, const TnMatchSettings *setti
   return tn_layout_plan (&matching->layout, job, &settings->layout, &rule);
 }
 
+static gboolean
+needs_hits (const TnMatching *matching, const TnJob *job)
+{
+  return has_tail (matching->kind) || job->outputs[TN_PORT_UNMATCHED_RIGHT].wanted ||
+         (matching->settings->expect & TN_EXPECT_ALL_RIGHT);
+}
+
+void
+tn_matching_invite_planner (const TnMatching *matching, TnJob *job, gboolean may_sift)
+{
+  const TnCompared *compared = &matching->compared;
+
+  if (!has_tail (matching->kind))
+    tn_job_accept_gates (job, TN_LEFT);
+  if (matching->kind == TN_JOIN_INNER)
+    tn_job_accept_gates (job, TN_RIGHT);
+  if (!may_sift || compared->n_equal == 0 || needs_hits (matching, job) ||
+      (matching->settings->expect & TN_EXPECT_UNIQUE_RIGHT))
+    return;
+
+  job->sieve_keys = g_array_new (FALSE, FALSE, sizeof (TnSieveKey));
+  for (guint i = 0; i < compared->n_equal; i++) {
+    const TnSieveKey key = { compared->pairs[i].columns[TN_LEFT], compared->pairs[i].columns[TN_RIGHT],
+                             matching->settings->keys_as_text, matching->settings->ignore };
+    g_array_append_val (job->sieve_keys, key);
+  }
+}
+
 static TnSpellings **
 spellings_of (const TnMatching *matching, guint key, TnSide side)
 {
@@ -62,16 +91,62 @@ tn_matching_prepare (TnMatching *matching, TnJob *job)
 {
   const TnChunk *right = job->inputs[TN_RIGHT].whole;
   const TnKeyRule rule = tn_compared_equal_rule (&matching->compared, TN_RIGHT);
-  const gboolean needs_hits = has_tail (matching->kind) || job->outputs[TN_PORT_UNMATCHED_RIGHT].wanted ||
-                              (matching->settings->expect & TN_EXPECT_ALL_RIGHT);
 
   matching->right = tn_layout_right (&matching->layout, right);
   matching->unmatched_examples = tn_examples_new ();
   if ((matching->groups = tn_groups_new (&rule, right, job->workers)) == NULL)
     return FALSE;
   tn_dictionary_seal (matching->groups->dictionary);
-  return (!needs_hits || (matching->hit = tn_new0 (guint8, tn_chunk_n_rows (right))) != NULL) &&
+  return (!needs_hits (matching, job) ||
+          (matching->hit = tn_new0 (guint8, tn_chunk_n_rows (right))) != NULL) &&
          watch_spellings (matching, job);
+}
+
+static gboolean
+has_gates (const TnInput *input)
+{
+  return input->gates != NULL && input->gates->len > 0;
+}
+
+typedef struct {
+  const TnInput *input;
+  guint8 *passes;
+} Gating;
+
+static gboolean
+gate_span (gpointer context, guint32 first, guint32 count, TnWorker *worker)
+{
+  const Gating *gating = context;
+  g_autoptr (TnChunk) rows = tn_chunk_slice (gating->input->whole, first, count);
+  return tn_gates_test (gating->input, rows, &worker->arena, gating->passes + first);
+}
+
+gboolean
+tn_matching_begin (TnMatching *matching, TnJob *job)
+{
+  const TnInput *right = &job->inputs[TN_RIGHT];
+  const guint32 n_right = tn_chunk_n_rows (right->whole);
+
+  if (has_gates (&job->inputs[TN_LEFT]))
+    matching->left_gated = g_new0 (TnGatedRows, tn_workers_count (job->workers));
+  return !has_gates (right) || ((matching->right_passes = tn_new (guint8, n_right)) != NULL &&
+                                tn_workers_span (job->workers, n_right, TN_CHUNK_ROWS, gate_span,
+                                                 &(Gating){ right, matching->right_passes }));
+}
+
+/* One left chunk may be emitted in many parts. */
+static const guint8 *
+gate_left (TnMatching *matching, TnStep *step, const TnChunk *left)
+{
+  TnGatedRows *gated = &matching->left_gated[step->worker->index];
+
+  if (gated->end != step->place + tn_chunk_n_rows (left)) {
+    guint8 *passes = tn_arena_new (&step->worker->arena, guint8, tn_chunk_n_rows (left));
+    if (!tn_gates_test (&step->job->inputs[TN_LEFT], left, &step->worker->arena, passes))
+      return NULL;
+    *gated = (TnGatedRows){ step->place + tn_chunk_n_rows (left), passes };
+  }
+  return gated->passes;
 }
 
 guint32 *
@@ -134,15 +209,10 @@ hit_all (const TnMatching *matching, const guint32 *right_rows, guint32 count)
       tn_matching_hit (matching, right_rows[i]);
 }
 
-gboolean
-tn_matching_emit (TnMatching *matching, TnStep *step, TnChunk *left, const guint32 *left_rows,
-                  const guint32 *right_rows, guint32 count, const TnChunk *own)
+static gboolean
+build (TnMatching *matching, TnStep *step, TnChunk *left, const guint32 *left_rows, const guint32 *right_rows,
+       guint32 count, const TnChunk *own)
 {
-  hit_all (matching, right_rows, count);
-  __atomic_fetch_add (&matching->n_result, count, __ATOMIC_RELAXED);
-  if (count == 0 || !step->job->outputs[TN_PORT_RESULT].wanted)
-    return TRUE;
-
   g_autoptr (TnChunk) lefts =
     left_rows != NULL ? tn_chunk_take (left, left_rows, count) : tn_chunk_ref (left);
   g_autoptr (TnChunk) rights = tn_chunk_take (matching->right, right_rows, count);
@@ -153,6 +223,39 @@ tn_matching_emit (TnMatching *matching, TnStep *step, TnChunk *left, const guint
   if (own != NULL)
     tn_chunk_add_columns (result, own);
   return tn_step_emit (step, TN_PORT_RESULT, result);
+}
+
+static gboolean
+build_gated (TnMatching *matching, TnStep *step, TnChunk *left, const guint32 *left_rows,
+             const guint32 *right_rows, guint32 count)
+{
+  const guint8 *left_passes = matching->left_gated != NULL ? gate_left (matching, step, left) : NULL;
+  tn_autofree guint32 *lefts = tn_new (guint32, count);
+  tn_autofree guint32 *rights = tn_new (guint32, count);
+  guint32 n_passed = 0;
+
+  if ((matching->left_gated != NULL && left_passes == NULL) || lefts == NULL || rights == NULL)
+    return FALSE;
+  for (guint32 i = 0; i < count; i++) {
+    const guint32 row = lefts[n_passed] = left_rows != NULL ? left_rows[i] : i;
+    rights[n_passed] = right_rows[i];
+    n_passed += (left_passes != NULL ? left_passes[row] : 1U) &
+                (matching->right_passes != NULL ? matching->right_passes[right_rows[i]] : 1U);
+  }
+  return build (matching, step, left, lefts, rights, n_passed, NULL);
+}
+
+gboolean
+tn_matching_emit (TnMatching *matching, TnStep *step, TnChunk *left, const guint32 *left_rows,
+                  const guint32 *right_rows, guint32 count, const TnChunk *own)
+{
+  hit_all (matching, right_rows, count);
+  __atomic_fetch_add (&matching->n_result, count, __ATOMIC_RELAXED);
+  if (count == 0 || !step->job->outputs[TN_PORT_RESULT].wanted)
+    return TRUE;
+  if (matching->left_gated != NULL || matching->right_passes != NULL)
+    return build_gated (matching, step, left, left_rows, right_rows, count);
+  return build (matching, step, left, left_rows, right_rows, count, own);
 }
 
 gboolean
@@ -252,6 +355,8 @@ tn_matching_clear (TnMatching *matching)
   tn_groups_free (matching->groups);
   tn_chunk_unref (matching->right);
   tn_examples_free (matching->unmatched_examples);
+  g_free (matching->left_gated);
+  tn_free (matching->right_passes);
   tn_free (matching->hit);
   tn_free (matching->unmatched_right);
 }

@@ -16,6 +16,12 @@ typedef enum {
   TN_JOIN_ANTI
 } TnJoinKind;
 
+/* Which rows of a left chunk pass its gates. */
+typedef struct {
+  guint64 end; /* the place after the chunk */
+  const guint8 *passes;
+} TnGatedRows;
+
 typedef struct {
   TnCompared compared;
   const TnMatchSettings *settings;
@@ -28,6 +34,8 @@ typedef struct {
   guint32 *unmatched_right;
   guint32 n_unmatched_right;
   TnSpellings **spellings; /* for each equality key, of each side */
+  TnGatedRows *left_gated; /* for each worker, if there are gates */
+  guint8 *right_passes;    /* likewise */
   TnExamples *unmatched_examples;
   guint64 n_left, n_unmatched_left, n_result;
 } TnMatching;
@@ -37,7 +45,11 @@ typedef struct {
 /* After it has added to `compared`. It may then add columns of its own to the result. */
 gboolean tn_matching_plan (TnMatching *matching, TnJob *job, const TnMatchSettings *settings,
                            TnJoinKind kind);
+/* Next, for a block that calls tn_matching_begin and that looks at a right row only for the left rows of its
+ * group: lets the planner push filters into it, and sift its right table. */
+void tn_matching_invite_planner (const TnMatching *matching, TnJob *job, gboolean may_sift);
 gboolean tn_matching_prepare (TnMatching *matching, TnJob *job);
+gboolean tn_matching_begin (TnMatching *matching, TnJob *job);
 gboolean tn_matching_finish (TnMatching *matching, TnJob *job);
 gboolean tn_matching_generate (TnMatching *matching, TnStep *step, gsize task);
 gboolean tn_matching_conclude (TnMatching *matching, TnJob *job);

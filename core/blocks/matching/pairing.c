@@ -16,6 +16,18 @@ repeats_rows (const TnPairing *pairing)
          pairing->matching.kind != TN_JOIN_ANTI;
 }
 
+gboolean
+tn_pairing_plan (TnJob *job, TnPairing *pairing, const TnMatchSettings *settings, TnJoinKind kind)
+{
+  if (!tn_matching_plan (&pairing->matching, job, settings, kind))
+    return FALSE;
+  job->multiplies =
+    repeats_rows (pairing) && !(pairing->n_inequalities == 0 && (settings->expect & TN_EXPECT_UNIQUE_RIGHT));
+  /* Open ends are counted over all the right rows. */
+  tn_matching_invite_planner (&pairing->matching, job, pairing->n_inequalities == 0);
+  return TRUE;
+}
+
 static gboolean
 prepare_ranges (TnJob *job, TnPairing *pairing)
 {
@@ -55,6 +67,12 @@ tn_pairing_prepare (TnJob *job, TnPairing *pairing)
   if (pairing->multiplies)
     tn_growth_init (&pairing->growth);
   return TRUE;
+}
+
+gboolean
+tn_pairing_begin (TnJob *job, TnPairing *pairing)
+{
+  return tn_matching_begin (&pairing->matching, job);
 }
 
 /* Gathers one step's pairs, and sends them on a chunk at a time. */

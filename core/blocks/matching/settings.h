@@ -53,7 +53,8 @@ char *tn_describe_keys (const TnKeyNames *keys, guint n_keys);
   { "keyColumn", N_("Key column"), TN_SETTING_COLUMN, (at) + offsetof (TnKeyNames, left), .section = N_("Match"), \
     .port = "left", .required = TRUE, .help = (key_help) }, \
   { "rightKeyColumn", N_("Right key column"), TN_SETTING_COLUMN, (at) + offsetof (TnKeyNames, right), \
-    .section = N_("Match"), .port = "right", .help = N_("The key's name in the right table, if it is another.") }
+    .section = N_("Match"), .port = "right", .unset = N_("Same name"), \
+    .help = N_("The key's name in the right table, if it is another.") }
 
 #define TN_BY_COLUMNS_SETTING(at) \
   { "byColumns", N_("Match within groups"), TN_SETTING_LIST, (at), .section = N_("Match"), .item = &tn_key_item, \
@@ -61,7 +62,7 @@ char *tn_describe_keys (const TnKeyNames *keys, guint n_keys);
 
 #define TN_LAYOUT_SETTINGS(at) \
   { "columns", N_("Columns to add"), TN_SETTING_LIST, (at) + offsetof (TnLayoutSettings, columns), \
-    .section = N_("Output"), .item = &tn_column_pick_item, \
+    .section = N_("Output"), .item = &tn_column_pick_item, .unset = N_("All but the keys"), \
     .help = N_("Which right columns to add, in this order. Unless set, all but the keys that appear once.") }, \
   { "overlap", N_("Shared names"), TN_SETTING_CHOICE, (at) + offsetof (TnLayoutSettings, overlap), \
     .section = N_("Output"), .choices = tn_overlap_choices, .fallback = "\"suffixBoth\"", \

@@ -1,0 +1,22 @@
+/* How a pipeline runs, step by step, in the same words for the command line and the window. */
+#pragma once
+
+#include "engine/run.h"
+
+typedef struct {
+  char *id;
+  const TnBlock *block;
+  TnSchema *schema; /* of its result, or of what it writes; NULL while that depends on the data */
+  gboolean multiplies;
+  GStrv facts; /* sentences: what streams and what is held, what was pushed down, what is unused */
+
+  /* After a run. */
+  guint64 n_rows[TN_MAX_OUTPUTS]; /* of each port that is `counted`; of what it writes, first */
+  gboolean counted[TN_MAX_OUTPUTS];
+  double seconds; /* its share of the run's time */
+} TnExplainedStep;
+
+/* An array of TnExplainedStep, each after those that feed it; or NULL with an error. With `runs` the pipeline
+ * is run, and writes its files. Without, its inputs are surveyed for their types, and nothing else happens.
+ */
+GArray *tn_explain (TnPipeline *pipeline, gboolean runs, const TnRunOptions *options, TnLog *log);
