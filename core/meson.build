@@ -13,7 +13,7 @@ core_dependencies = [
 ]
 
 # Each folder may include those before it, and no other.
-foreach folder : ['base', 'table', 'compute', 'fuzzy', 'expr', 'io', 'view', 'formats', 'settings', 'match',
+foreach folder : ['base', 'table', 'compute', 'fuzzy', 'sql', 'expr', 'io', 'view', 'formats', 'settings', 'match',
                   'blocks', 'pipeline', 'engine']
   subdir(folder)
 endforeach
