@@ -4,7 +4,7 @@
 #include "table/table.h"
 
 #define TN_PROFILE_BINS 24
-#define TN_PROFILE_COMMONEST 5
+#define TN_PROFILE_COMMONEST 8
 
 typedef struct {
   guint32 count;

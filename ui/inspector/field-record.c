@@ -69,16 +69,15 @@ build (TnField *field, TnControl *control)
   field->compact = compact;
 
   for (const TnSetting *setting = fields; setting->name != NULL; setting++) {
-    Member member = { .field = tn_field_new (field, setting, compact) };
-    member.row = compact ? GTK_WIDGET (member.field) : GTK_WIDGET (tn_setting_row_new (member.field, NULL));
-    if (!compact)
-      gtk_box_append (box, member.row);
-    else if (tn_setting_applies (setting, fields, NULL))
-      append_to_line (first_line, member.field, widths);
-    else if (setting->kind == TN_SETTING_CHOICE)
-      gtk_box_append (box, member.row);
+    const gboolean usual = tn_setting_applies (setting, fields, NULL);
+    const gboolean on_line = compact && (usual || setting->kind == TN_SETTING_COLUMN);
+    Member member = { .field = tn_field_new (field, setting, on_line) };
+
+    member.row = on_line ? GTK_WIDGET (member.field) : GTK_WIDGET (tn_setting_row_new (member.field, NULL));
+    if (on_line)
+      append_to_line (usual ? first_line : control->second_line, member.field, widths);
     else
-      append_to_line (control->second_line, member.field, widths);
+      gtk_box_append (box, member.row);
     g_array_append_val (control->members, member);
   }
   return GTK_WIDGET (box);

@@ -83,7 +83,8 @@ tn_label_new (const char *text, const char *styles)
 GtkWidget *
 tn_paragraph_new (const char *text, const char *styles)
 {
-  return styled (g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+  /* Without a least width, GTK 4.8 measures a label that wraps inside words in two ways that disagree. */
+  return styled (g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "width-chars", 4, "wrap", TRUE, "wrap-mode",
                                PANGO_WRAP_WORD_CHAR, NULL),
                  styles);
 }

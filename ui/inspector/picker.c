@@ -363,6 +363,8 @@ picker_new (TnField *field, const TnPickerRules *rules, const char *before, cons
   if (after != NULL)
     gtk_box_append (face, gtk_image_new_from_icon_name (after));
   gtk_menu_button_set_child (self->button, GTK_WIDGET (face));
+  /* The menu button centres its child in a box of its own. */
+  gtk_widget_set_halign (gtk_widget_get_parent (GTK_WIDGET (face)), GTK_ALIGN_FILL);
   return self;
 }
 
@@ -382,8 +384,7 @@ tn_picker_new (TnField *field, const TnPickerRules *rules)
     field->compact && field->setting->kind == TN_SETTING_CHOICE && field->parent->kind == &tn_record_field;
   TnPicker *self = picker_new (field, rules, NULL, is_sign ? NULL : "pan-down-symbolic");
 
-  g_object_set (self->label, "hexpand", !is_sign, "ellipsize",
-                is_sign ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (self->label, "hexpand", TRUE, "xalign", is_sign ? 0.5 : 0.0, "ellipsize", is_sign ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, NULL);
   gtk_menu_button_set_has_frame (self->button, field->compact && !is_sign);
   gtk_widget_set_halign (GTK_WIDGET (self), field->compact ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   tn_set_style (GTK_WIDGET (self), "sign", is_sign);

@@ -42,6 +42,8 @@ struct _TnCellGrid {
   TnFontSize font;
   int row_height, heading_height, gutter_width;
   TnRegion in_sight;
+  gboolean allocating;
+  guint to_reveal; /* a column, or TN_NO_COLUMN */
 
   TnLabelPool pools[TN_N_LABEL_KINDS];
   GtkWidget *ring; /* lies on the cursor and has the keyboard focus, so a screen reader follows it */

@@ -61,10 +61,10 @@ configure_adjustment (TnCellGrid *self, GtkOrientation orientation, double lengt
   GtkAdjustment *adjustment = self->adjustments[orientation];
   const double page = MAX (room, 1);
 
-  g_signal_handlers_block_by_func (adjustment, gtk_widget_queue_allocate, self);
+  
   gtk_adjustment_configure (adjustment, gtk_adjustment_get_value (adjustment), 0, MAX (length, page),
                             self->row_height, 0.9 * page, page);
-  g_signal_handlers_unblock_by_func (adjustment, gtk_widget_queue_allocate, self);
+  
 }
 
 static void
@@ -94,6 +94,19 @@ fit_to_view (TnCellGrid *self)
 }
 
 static void
+scroll_to_column (TnCellGrid *self, guint column)
+{
+  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_HORIZONTAL], self->widths.edges[column], self->widths.edges[column + 1]);
+}
+
+void
+tn_cell_grid_reveal_column (TnCellGrid *self, guint column)
+{
+  self->to_reveal = column;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
 tn_cell_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline G_GNUC_UNUSED)
 {
   TnCellGrid *self = TN_CELL_GRID (widget);
@@ -101,7 +114,12 @@ tn_cell_grid_size_allocate (GtkWidget *widget, int width, int height, int baseli
 
   if (font.digit_width != self->font.digit_width || font.line_height != self->font.line_height)
     fit_to_view (self);
+  self->allocating = TRUE;
   configure_adjustments (self);
+  if (self->to_reveal < self->widths.n_columns)
+    scroll_to_column (self, self->to_reveal);
+  self->to_reveal = TN_NO_COLUMN;
+  self->allocating = FALSE;
 
   const TnSpot first = tn_cell_grid_spot_at (self, self->gutter_width, self->heading_height);
   const TnSpot last =
@@ -149,9 +167,7 @@ tn_cell_grid_move_cursor (TnCellGrid *self, TnSpot spot, gboolean extend)
     return;
 
   const double top = (double) self->cursor.place * self->row_height;
-  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
-                             self->widths.edges[self->cursor.column],
-                             self->widths.edges[self->cursor.column + 1]);
+  scroll_to_column (self, self->cursor.column);
   gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL], top, top + self->row_height);
 }
 
@@ -240,6 +256,13 @@ tn_cell_grid_set_finds (TnCellGrid *self, const TnFinds *finds)
 }
 
 static void
+on_scrolled (TnCellGrid *self)
+{
+  if (!self->allocating)
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static void
 set_adjustment (TnCellGrid *self, GtkOrientation orientation, GtkAdjustment *adjustment)
 {
   if (self->adjustments[orientation] != NULL)
@@ -249,7 +272,7 @@ set_adjustment (TnCellGrid *self, GtkOrientation orientation, GtkAdjustment *adj
   self->adjustments[orientation] =
     g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
   g_signal_connect_object (self->adjustments[orientation], "value-changed",
-                           G_CALLBACK (gtk_widget_queue_allocate), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
 }
 
 static void

@@ -34,7 +34,7 @@ tn_ink_of (GtkWidget *widget)
     .line = faded (text, stark ? 0.5F : 0.09F),
     .shade = faded (text, 0.04F),
     .accent = accent,
-    .mark = mark,
+    .mark = faded (mark, stark ? 1 : 0.8F),
     .added = faded (mark, 0.07F),
     .selection = faded (mark, stark ? 0.35F : 0.22F),
     .found = faded (warning, 0.4F),

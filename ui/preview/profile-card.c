@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-#define WIDTH_IN_DIGITS 28
+#define WIDTH_IN_DIGITS 21
 #define MOST_FACTS 5
 #define VALUE_CHARACTERS 60
 #define GAP 6

@@ -240,6 +240,16 @@ create (TnDocument *document)
   return GTK_WIDGET (self);
 }
 
+/* What the block did is what the user came to see, even where it lies far to the right. */
+static guint
+first_marked_column (const TnSchema *schema)
+{
+  for (guint i = 0; i < schema->n_columns; i++)
+    if (schema->columns[i].role != TN_ROLE_CARRIED)
+      return i;
+  return 0;
+}
+
 static void
 show (GtkWidget *page, const TnShown *shown)
 {
@@ -253,6 +263,8 @@ show (GtkWidget *page, const TnShown *shown)
     show_table (self, NULL);
   }
   show_table (self, shown != NULL ? shown->table : NULL);
+  if (shown != NULL && shown->elsewhere)
+    tn_cell_grid_reveal_column (self->grid, first_marked_column (shown->table->schema));
 }
 
 const TnPage tn_rows_page = { "rows", N_ ("Rows"), .create = create, .show = show };
