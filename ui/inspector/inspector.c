@@ -130,12 +130,7 @@ on_changed (TnInspector *self)
 static void
 on_outcome_changed (TnInspector *self, const char *id)
 {
-  const TnNode *node = tn_document_get_shown_node (self->document);
-  gboolean matters = node != NULL && g_str_equal (node->id, id);
-
-  for (guint i = 0; node != NULL && i < node->n_wires; i++)
-    matters |= g_str_equal (node->wires[i].node, id);
-  if (matters)
+  if (tn_node_depends_on (tn_document_get_shown_node (self->document), id))
     on_changed (self);
 }
 

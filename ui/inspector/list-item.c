@@ -97,7 +97,8 @@ tn_list_item_new (TnField *field, guint index, TnItemMove move)
   TnItemRow *self = g_object_new (TN_TYPE_ITEM_ROW, "orientation",
                                   tall ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, NULL);
   GtkBox *line = tall ? tn_box_new (GTK_ORIENTATION_HORIZONTAL, 2, NULL) : GTK_BOX (self);
-  g_autofree char *title = g_strdup_printf ("%s %u", field->setting->label != NULL ? tn_field_label (field) : _("Item"), index + 1);
+  g_autofree char *title =
+    g_strdup_printf ("%s %u", field->setting->label != NULL ? tn_field_label (field) : _ ("Item"), index + 1);
   g_autofree char *removal = g_strdup_printf (_ ("Remove %s"), title);
   GtkWidget *middle = tall ? tn_label_new (title, "caption-heading dim-label") : GTK_WIDGET (field);
   GtkWidget *remove = tn_icon_button_new ("window-close-symbolic", removal);

@@ -84,8 +84,8 @@ GtkWidget *
 tn_paragraph_new (const char *text, const char *styles)
 {
   /* Without a least width, GTK 4.8 measures a label that wraps inside words in two ways that disagree. */
-  return styled (g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "width-chars", 4, "wrap", TRUE, "wrap-mode",
-                               PANGO_WRAP_WORD_CHAR, NULL),
+  return styled (g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "width-chars", 4, "wrap", TRUE,
+                               "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL),
                  styles);
 }
 
@@ -125,6 +125,15 @@ tn_file_chooser_new (GtkWidget *widget, const char *title, GtkFileChooserAction 
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), start, NULL);
   return chooser;
+}
+
+gboolean
+tn_node_depends_on (const TnNode *node, const char *id)
+{
+  for (guint i = 0; node != NULL && i < node->n_wires; i++)
+    if (g_str_equal (node->wires[i].node, id))
+      return TRUE;
+  return node != NULL && g_str_equal (node->id, id);
 }
 
 const char *

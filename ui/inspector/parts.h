@@ -1,7 +1,7 @@
 /* Small widgets and words that the inspector and the preview share. No text here is ever markup. */
 #pragma once
 
-#include "table/type.h"
+#include "pipeline/pipeline.h"
 
 #include <glib/gi18n-lib.h>
 #include <gtk/gtk.h>
@@ -32,6 +32,9 @@ GtkWidget *tn_page_scroller_new (GtkWidget *child);
 /* Modal to the widget's window, and not yet shown. */
 GtkFileChooserNative *tn_file_chooser_new (GtkWidget *widget, const char *title, GtkFileChooserAction action,
                                            const char *folder);
+
+/* Whether `id` is this node, which may be NULL, or one that is wired straight into it. */
+gboolean tn_node_depends_on (const TnNode *node, const char *id);
 
 const char *tn_kind_label (TnKind kind);
 /* "1,200 rows". */

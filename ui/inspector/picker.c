@@ -368,10 +368,13 @@ picker_new (TnField *field, const TnPickerRules *rules, const char *before, cons
   return self;
 }
 
-/* A menu button hands the focus to a button inside it, so that is the one to name. */
+/* A menu button hands the focus to a button inside it, so that is the one to name. A tooltip further out
+ * would show over the list as well. */
 static void
-set_name (TnPicker *self, const char *name)
+set_name (TnPicker *self, const char *name, gboolean as_tooltip)
 {
+  gtk_widget_set_tooltip_text (gtk_widget_get_first_child (GTK_WIDGET (self->button)),
+                               as_tooltip ? name : NULL);
   tn_set_accessible_name (GTK_WIDGET (self->button), name);
   tn_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->button)), name);
 }
@@ -384,7 +387,8 @@ tn_picker_new (TnField *field, const TnPickerRules *rules)
     field->compact && field->setting->kind == TN_SETTING_CHOICE && field->parent->kind == &tn_record_field;
   TnPicker *self = picker_new (field, rules, NULL, is_sign ? NULL : "pan-down-symbolic");
 
-  g_object_set (self->label, "hexpand", TRUE, "xalign", is_sign ? 0.5 : 0.0, "ellipsize", is_sign ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, NULL);
+  g_object_set (self->label, "hexpand", TRUE, "xalign", is_sign ? 0.5 : 0.0, "ellipsize",
+                is_sign ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END, NULL);
   gtk_menu_button_set_has_frame (self->button, field->compact && !is_sign);
   gtk_widget_set_halign (GTK_WIDGET (self), field->compact ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   tn_set_style (GTK_WIDGET (self), "sign", is_sign);
@@ -399,9 +403,9 @@ tn_picker_new_action (TnField *field, const TnPickerRules *rules, const char *ic
 
   g_object_set (self->label, "label", label != NULL ? label : "", "visible", label != NULL, NULL);
   gtk_menu_button_set_has_frame (self->button, FALSE);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), label == NULL ? name : NULL);
+
   gtk_widget_add_css_class (GTK_WIDGET (self), "action");
-  set_name (self, name);
+  set_name (self, name, label == NULL);
   return self;
 }
 
@@ -411,7 +415,7 @@ tn_picker_set_text (TnPicker *self, const char *text, gboolean is_placeholder)
   g_autofree char *name = g_strdup_printf ("%s: %s", tn_field_label (self->field), text);
 
   gtk_label_set_text (self->label, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), name);
+
   tn_set_style (GTK_WIDGET (self), "unset", is_placeholder);
-  set_name (self, name);
+  set_name (self, name, TRUE);
 }

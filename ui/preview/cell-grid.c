@@ -61,10 +61,8 @@ configure_adjustment (TnCellGrid *self, GtkOrientation orientation, double lengt
   GtkAdjustment *adjustment = self->adjustments[orientation];
   const double page = MAX (room, 1);
 
-  
   gtk_adjustment_configure (adjustment, gtk_adjustment_get_value (adjustment), 0, MAX (length, page),
                             self->row_height, 0.9 * page, page);
-  
 }
 
 static void
@@ -96,7 +94,8 @@ fit_to_view (TnCellGrid *self)
 static void
 scroll_to_column (TnCellGrid *self, guint column)
 {
-  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_HORIZONTAL], self->widths.edges[column], self->widths.edges[column + 1]);
+  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_HORIZONTAL], self->widths.edges[column],
+                             self->widths.edges[column + 1]);
 }
 
 void
@@ -271,8 +270,8 @@ set_adjustment (TnCellGrid *self, GtkOrientation orientation, GtkAdjustment *adj
 
   self->adjustments[orientation] =
     g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  g_signal_connect_object (self->adjustments[orientation], "value-changed",
-                           G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->adjustments[orientation], "value-changed", G_CALLBACK (on_scrolled), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static void

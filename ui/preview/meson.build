@@ -9,6 +9,7 @@ ui_sources += files(
   'ink.c',
   'notice.c',
   'outlet.c',
+  'port-tabs.c',
   'preview.c',
   'profile-card.c',
   'profile-page.c',

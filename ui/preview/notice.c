@@ -104,3 +104,21 @@ tn_notice_new (TnDocument *document)
     return waiting_page_new (document, node);
   return fault_page_new (document, outcome);
 }
+
+GtkWidget *
+tn_banner_new (const TnOutcome *outcome)
+{
+  const TnMessage *error = tn_log_find (&outcome->log, TN_ERROR);
+  const gboolean failed = outcome->status == TN_NODE_FAILED;
+  GtkBox *line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 8, failed ? "said is-error" : "said is-to-do");
+  GtkWidget *title = gtk_label_new (_ ("No result yet. These rows come in."));
+  GtkWidget *text = tn_label_new (error != NULL ? error->text : "", NULL);
+
+  gtk_widget_add_css_class (title, "lead");
+  gtk_widget_set_tooltip_text (text, error != NULL ? error->text : NULL);
+  gtk_box_append (line,
+                  gtk_image_new_from_icon_name (failed ? "dialog-error-symbolic" : "document-edit-symbolic"));
+  gtk_box_append (line, title);
+  gtk_box_append (line, text);
+  return GTK_WIDGET (line);
+}

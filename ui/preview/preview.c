@@ -5,56 +5,41 @@
 #include "preview/chore.h"
 #include "preview/notice.h"
 #include "preview/page.h"
+#include "preview/port-tabs.h"
+
+#include <adwaita.h>
 
 static const TnPage *const pages[] = { &tn_rows_page, &tn_profile_page };
 
 typedef struct {
-  GtkToggleButton *button;
-  GtkLabel *title, *count;
-} PortTab;
+  char *place; /* the node and the port */
+  TnTable *table;
+} Showing;
 
 struct _TnPreview {
   GtkWidget parent_instance;
   TnDocument *document;
 
-  GtkWidget *bar, *tools, *spinner;
-  GtkBox *port_box;
+  GtkWidget *bar, *tools, *switcher, *spinner;
+  TnPortTabs *tabs;
   GtkLabel *summary;
   GtkStack *body, *stack;
   GtkScrolledWindow *notice;
-  PortTab ports[TN_MAX_OUTPUTS];
+  GtkBox *incoming;
+  AdwBin *banner;
+  GtkWidget *input_page;
 
-  char *place; /* the node and port whose table the pages last had */
-  TnTable *table;
-  gboolean updating;
+  Showing output, input;
+  guint wire; /* the input to show */
 };
 
 G_DEFINE_FINAL_TYPE (TnPreview, tn_preview, GTK_TYPE_WIDGET)
 
 static void
-show_ports (TnPreview *self, const TnShown *shown)
+clear_showing (Showing *showing)
 {
-  const TnPort *outputs = shown->node->block->outputs;
-
-  for (guint i = 0; i < TN_MAX_OUTPUTS; i++) {
-    const PortTab *tab = &self->ports[i];
-    const gboolean exists = i < MAX (tn_ports_count (outputs), 1);
-    gtk_widget_set_visible (GTK_WIDGET (tab->button), exists);
-    if (!exists)
-      continue;
-
-    const TnTable *table = shown->table != NULL ? shown->outcome->tables[i] : NULL;
-    g_autofree char *title = tn_capitalized (outputs != NULL ? _ (outputs[i].label) : _ ("rows to write"));
-    g_autofree char *rows = table != NULL ? tn_count_rows (table->n_rows) : NULL;
-    g_autofree char *name = g_strjoin (", ", title, rows, NULL);
-    gtk_label_set_text (tab->title, title);
-    gtk_label_set_text (tab->count, table != NULL ? tn_count (table->n_rows).text : "");
-    gtk_widget_set_visible (GTK_WIDGET (tab->count), table != NULL);
-    tn_set_style (GTK_WIDGET (tab->count), "leftover",
-                  table != NULL && table->n_rows > 0 && outputs != NULL && outputs[i].leftover);
-    tn_name_widget (GTK_WIDGET (tab->button), name);
-    gtk_toggle_button_set_active (tab->button, i == shown->port);
-  }
+  g_clear_pointer (&showing->place, g_free);
+  tn_clear_later (&showing->table, tn_table_unref);
 }
 
 static void
@@ -74,24 +59,29 @@ show_summary (TnPreview *self, const TnShown *shown)
   gtk_label_set_text (self->summary, text != NULL ? text : "");
 }
 
-static void
-show_pages (TnPreview *self, TnShown *shown)
+/* Notes what some pages are given; FALSE if they have it already. Out of sight they keep their table, so that
+ * a slip in a setting does not cost the user's place in it. */
+static gboolean
+turn_to (Showing *showing, TnShown *shown)
 {
   g_autofree char *place =
     shown->node != NULL ? g_strdup_printf ("%s.%u", shown->node->id, shown->port) : NULL;
 
-  shown->elsewhere = g_strcmp0 (place, self->place) != 0;
-  /* Behind a notice the pages keep their table, so that a slip in a setting does not cost the user's place.
-   */
-  if (!shown->elsewhere && (shown->table == self->table || shown->table == NULL))
-    return;
+  shown->elsewhere = g_strcmp0 (place, showing->place) != 0;
+  if (!shown->elsewhere && (shown->table == showing->table || shown->table == NULL))
+    return FALSE;
 
-  g_clear_pointer (&self->place, g_free);
-  tn_clear_later (&self->table, tn_table_unref);
-  if (shown->table != NULL) {
-    self->place = g_steal_pointer (&place);
-    self->table = tn_table_ref (shown->table);
-  }
+  clear_showing (showing);
+  if (shown->table != NULL)
+    *showing = (Showing){ g_steal_pointer (&place), tn_table_ref (shown->table) };
+  return TRUE;
+}
+
+static void
+show_output (TnPreview *self, TnShown *shown)
+{
+  if (!turn_to (&self->output, shown))
+    return;
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++) {
     GtkWidget *page = gtk_stack_get_child_by_name (self->stack, pages[i]->name);
     const gboolean suits =
@@ -101,51 +91,88 @@ show_pages (TnPreview *self, TnShown *shown)
   }
 }
 
+/* A block at fault shows what comes into it, which is what the user needs to see to put it right. */
+static gboolean
+show_input (TnPreview *self, const TnShown *output)
+{
+  const TnNode *node = output->node;
+  const gboolean at_fault = output->outcome != NULL && (output->outcome->status == TN_NODE_INCOMPLETE ||
+                                                        output->outcome->status == TN_NODE_FAILED);
+  TnShown shown = { 0 };
+
+  if (at_fault && node->n_wires > 0) {
+    self->wire = MIN (self->wire, node->n_wires - 1);
+    const TnWire *wire = &node->wires[self->wire];
+    shown.node = tn_document_get_node (self->document, wire->node);
+    shown.port = (guint) MAX (tn_ports_find (shown.node->block->outputs, wire->port), 0);
+    shown.table = tn_document_get_wire_table (self->document, wire);
+  }
+  if (turn_to (&self->input, &shown))
+    tn_rows_page.show (self->input_page, shown.table != NULL ? &shown : NULL);
+  adw_bin_set_child (self->banner, shown.table != NULL ? tn_banner_new (output->outcome) : NULL);
+  return shown.table != NULL;
+}
+
 static void
 update (TnPreview *self)
 {
   TnShown shown = { .node = tn_document_get_shown_node (self->document),
                     .port = tn_document_get_shown_port (self->document) };
-  const gboolean working = shown.node != NULL && tn_document_is_working (self->document, shown.node->id);
 
   shown.outcome = shown.node != NULL ? tn_document_get_outcome (self->document, shown.node->id) : NULL;
   if (shown.outcome != NULL && shown.outcome->status == TN_NODE_DONE)
     shown.table = shown.outcome->tables[shown.port];
 
-  self->updating = TRUE;
-  gtk_widget_set_visible (self->bar, shown.node != NULL);
-  if (shown.node != NULL)
-    show_ports (self, &shown);
+  const gboolean stale = shown.outcome != NULL && tn_document_is_working (self->document, shown.node->id);
+  const gboolean has_input = show_input (self, &shown), has_rows = has_input || shown.table != NULL;
+  show_output (self, &shown);
   show_summary (self, &shown);
-  show_pages (self, &shown);
-  gtk_scrolled_window_set_child (self->notice, shown.table == NULL ? tn_notice_new (self->document) : NULL);
-  gtk_stack_set_visible_child (self->body,
-                               shown.table != NULL ? GTK_WIDGET (self->stack) : GTK_WIDGET (self->notice));
-  gtk_widget_set_sensitive (self->tools, shown.table != NULL);
-  gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), working && shown.outcome != NULL);
-  tn_set_style (GTK_WIDGET (self->body), "stale", working && shown.outcome != NULL);
-  self->updating = FALSE;
+  if (has_input)
+    tn_port_tabs_show_inputs (self->tabs, self->document, shown.node, self->wire);
+  else if (shown.node != NULL)
+    tn_port_tabs_show_outputs (self->tabs, &shown);
+
+  gtk_scrolled_window_set_child (self->notice, has_rows ? NULL : tn_notice_new (self->document));
+  gtk_stack_set_visible_child (self->body, has_input  ? GTK_WIDGET (self->incoming)
+                                           : has_rows ? GTK_WIDGET (self->stack)
+                                                      : GTK_WIDGET (self->notice));
+  gtk_widget_set_visible (self->bar, shown.node != NULL);
+  gtk_widget_set_sensitive (self->tools, has_rows);
+  gtk_widget_set_sensitive (self->switcher, !has_input);
+  gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), stale);
+  tn_set_style (GTK_WIDGET (self->body), "stale", stale);
+}
+
+static gboolean
+shows_input (const TnPreview *self)
+{
+  return gtk_stack_get_visible_child (self->body) == GTK_WIDGET (self->incoming);
+}
+
+static GtkWidget *
+page_in_sight (const TnPreview *self)
+{
+  return shows_input (self) ? self->input_page : gtk_stack_get_visible_child (self->stack);
 }
 
 static void
 on_outcome_changed (TnPreview *self, const char *id)
 {
-  const TnNode *node = tn_document_get_shown_node (self->document);
-
-  if (node != NULL && g_str_equal (node->id, id))
+  if (tn_node_depends_on (tn_document_get_shown_node (self->document), id))
     update (self);
 }
 
 static void
-on_port_toggled (TnPreview *self, GtkToggleButton *button)
+on_tab_chosen (TnPreview *self, guint index)
 {
-  if (self->updating || !gtk_toggle_button_get_active (button))
-    return;
-
   g_autofree char *id = g_strdup (tn_document_get_shown_node (self->document)->id);
-  for (guint i = 0; i < TN_MAX_OUTPUTS; i++)
-    if (self->ports[i].button == button)
-      tn_document_show (self->document, id, i);
+
+  if (shows_input (self)) {
+    self->wire = index;
+    update (self);
+  } else {
+    tn_document_show (self->document, id, index);
+  }
 }
 
 /* preview.find is rows.find, and so on. */
@@ -158,7 +185,7 @@ on_rows_action (GtkWidget *widget, const char *action, GVariant *parameter G_GNU
   if (!gtk_widget_get_sensitive (self->tools))
     return;
   gtk_stack_set_visible_child_name (self->stack, tn_rows_page.name);
-  gtk_widget_activate_action (gtk_stack_get_visible_child (self->stack), name, NULL);
+  gtk_widget_activate_action (page_in_sight (self), name, NULL);
 }
 
 static gboolean
@@ -166,8 +193,7 @@ tn_preview_grab_focus (GtkWidget *widget)
 {
   TnPreview *self = TN_PREVIEW (widget);
 
-  return (gtk_widget_get_sensitive (self->tools) &&
-          gtk_widget_grab_focus (gtk_stack_get_visible_child (self->stack))) ||
+  return (gtk_widget_get_sensitive (self->tools) && gtk_widget_grab_focus (page_in_sight (self))) ||
          gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
 }
 
@@ -180,8 +206,8 @@ tn_preview_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->document, self);
   gtk_widget_dispose_template (GTK_WIDGET (self), TN_TYPE_PREVIEW);
   g_clear_object (&self->document);
-  g_clear_pointer (&self->place, g_free);
-  tn_clear_later (&self->table, tn_table_unref);
+  clear_showing (&self->output);
+  clear_showing (&self->input);
   G_OBJECT_CLASS (tn_preview_parent_class)->dispose (object);
 }
 
@@ -193,6 +219,7 @@ tn_preview_class_init (TnPreviewClass *class)
   G_OBJECT_CLASS (class)->dispose = tn_preview_dispose;
   widget_class->grab_focus = tn_preview_grab_focus;
   tn_load_panel_styles ();
+  g_type_ensure (TN_TYPE_PORT_TABS);
   gtk_widget_class_set_css_name (widget_class, "preview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_install_action (widget_class, "preview.find", NULL, on_rows_action);
@@ -203,7 +230,10 @@ tn_preview_class_init (TnPreviewClass *class)
   gtk_widget_class_bind_template_child (widget_class, TnPreview, bar);
   gtk_widget_class_bind_template_child (widget_class, TnPreview, tools);
   gtk_widget_class_bind_template_child (widget_class, TnPreview, spinner);
-  gtk_widget_class_bind_template_child (widget_class, TnPreview, port_box);
+  gtk_widget_class_bind_template_child (widget_class, TnPreview, tabs);
+  gtk_widget_class_bind_template_child (widget_class, TnPreview, switcher);
+  gtk_widget_class_bind_template_child (widget_class, TnPreview, incoming);
+  gtk_widget_class_bind_template_child (widget_class, TnPreview, banner);
   gtk_widget_class_bind_template_child (widget_class, TnPreview, summary);
   gtk_widget_class_bind_template_child (widget_class, TnPreview, body);
   gtk_widget_class_bind_template_child (widget_class, TnPreview, stack);
@@ -214,19 +244,7 @@ static void
 tn_preview_init (TnPreview *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (PortTab *tab = self->ports; tab < self->ports + TN_MAX_OUTPUTS; tab++) {
-    GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-    tab->title = GTK_LABEL (tn_label_new ("", NULL));
-    tab->count = GTK_LABEL (gtk_label_new (""));
-    gtk_widget_add_css_class (GTK_WIDGET (tab->count), "count");
-    gtk_box_append (GTK_BOX (box), GTK_WIDGET (tab->title));
-    gtk_box_append (GTK_BOX (box), GTK_WIDGET (tab->count));
-    tab->button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", box, "has-frame", FALSE, NULL);
-    if (tab != self->ports)
-      gtk_toggle_button_set_group (tab->button, self->ports->button);
-    g_signal_connect_swapped (tab->button, "toggled", G_CALLBACK (on_port_toggled), self);
-    gtk_box_append (self->port_box, GTK_WIDGET (tab->button));
-  }
+  g_signal_connect_swapped (self->tabs, "chosen", G_CALLBACK (on_tab_chosen), self);
 }
 
 GtkWidget *
@@ -235,6 +253,8 @@ tn_preview_new (TnDocument *document)
   TnPreview *self = g_object_new (TN_TYPE_PREVIEW, NULL);
 
   self->document = g_object_ref (document);
+  self->input_page = tn_rows_page.create (document);
+  gtk_box_append (self->incoming, self->input_page);
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     gtk_stack_add_titled (self->stack, pages[i]->create (document), pages[i]->name, _ (pages[i]->title));
   g_signal_connect_swapped (document, "selection-changed", G_CALLBACK (update), self);
