@@ -55,6 +55,14 @@ table_new (const char *csv)
   return tn_side_scroller_new (GTK_WIDGET (filling.grid), "card example");
 }
 
+static GtkWidget *
+raw_new (const char *text)
+{
+  g_autofree char *trimmed = g_strchomp (g_strdup (text));
+  return tn_side_scroller_new (
+    g_object_new (GTK_TYPE_LABEL, "label", trimmed, "xalign", 0.0, "selectable", TRUE, NULL), "card raw");
+}
+
 static void
 add_captioned (GtkBox *page, const char *caption, GtkWidget *content)
 {
@@ -81,16 +89,15 @@ add_example (GtkBox *page, const TnBlock *block)
                    port == NULL ? _ ("File")
                    : port->many ? numbered
                                 : tn_port_label (port),
-                   table_new (example->inputs[i]));
+                   (port == NULL ? raw_new : table_new) (example->inputs[i]));
   }
   if (settings != NULL && json_object_object_length (settings) > 0) {
     g_autoptr (GString) text = g_string_new (NULL);
     tn_json_append_wrapped (text, settings, 0, COLUMNS);
-    GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "label", text->str, "xalign", 0.0, "selectable", TRUE, NULL);
-    add_captioned (page, _ ("Settings"), tn_side_scroller_new (label, "card raw"));
+
+    add_captioned (page, _ ("Settings"), raw_new (text->str));
   }
-  add_captioned (page, _ ("Result"), table_new (example->result));
+  add_captioned (page, _ ("Result"), (block->outputs == NULL ? raw_new : table_new) (example->result));
 }
 
 GtkWidget *

@@ -1,0 +1,218 @@
+#include "panels.h"
+
+#include "base/limits.h"
+#include "preview/cell-grid.h"
+#include "preview/cell-label.h"
+#include "preview/outlet.h"
+#include "preview/profile-card.h"
+
+static const char *const orders[] = { "id,<b>&,amount\n1,<i>,10\n2,,9\n3,pear,100\n", "id,name\n1,Ann\n",
+                                      NULL };
+
+static TnCellGrid *
+grid_of (Panels *panels)
+{
+  return find_nth (panels->preview, TN_TYPE_CELL_GRID, 0);
+}
+
+static GtkWidget *
+find_cell (gpointer root, const char *text)
+{
+  g_autoptr (GPtrArray) labels = find_all (root, TN_TYPE_CELL_LABEL);
+
+  for (guint i = 0; i < labels->len; i++)
+    if (g_str_equal (tn_cell_label_get_text (labels->pdata[i]), text))
+      return labels->pdata[i];
+  return NULL;
+}
+
+static void
+test_ports_and_cells (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "join", "{'on': ['id']}", orders);
+  gtk_test_accessible_assert_property (find_cell (panels->preview, "<i>"), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                       "<b>&, row 1: <i>");
+  gtk_test_accessible_assert_property (find_cell (panels->preview, ""), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                       "<b>&, row 2: blank");
+  gtk_test_accessible_assert_property (find_cell (panels->preview, "id"), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                       "id, integer, a key of this block");
+  gtk_test_accessible_assert_property (find_cell (panels->preview, "name"), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                       "name, text, added by this block");
+
+  click_text (panels->preview, "Unmatched left");
+  panels_settle (panels);
+  g_assert_cmpuint (tn_document_get_shown_port (panels->document), ==, 1);
+  g_assert_null (find_cell (panels->preview, "<i>"));
+  g_assert_nonnull (find_cell (panels->preview, "pear"));
+
+  click_text (panels->preview, "Unmatched right");
+  g_assert_nonnull (find_text (panels->preview, "No rows"));
+}
+
+static void
+keep_text (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static char *
+copy (Panels *panels, const char *action)
+{
+  GdkClipboard *clipboard = gtk_widget_get_clipboard (panels->window);
+  char *text = NULL;
+
+  gdk_clipboard_set_content (clipboard, NULL);
+  gtk_widget_activate_action (GTK_WIDGET (grid_of (panels)), action, NULL);
+  wait_until (gdk_clipboard_get_content (clipboard) != NULL);
+  gdk_clipboard_read_text_async (clipboard, NULL, keep_text, &text);
+  wait_until (text != NULL);
+  return text;
+}
+
+static void
+test_sort_copy_export (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "limit", "{'rows': 3}", orders);
+  TnCellGrid *grid = grid_of (panels);
+  g_signal_emit_by_name (grid, "heading-activated", 2);
+  wait_until (tn_cell_grid_get_view (grid)->sorted_by == 2);
+  tn_cell_grid_move_cursor (grid, (TnSpot){ 1, 1 }, TRUE);
+  g_autofree char *copied = copy (panels, "rows.copy-with-names");
+  g_assert_cmpstr (copied, ==, "<b>&\tamount\n\t9\n<i>\t10\n");
+
+  /* The order outlasts an edit. */
+  g_signal_emit_by_name (grid, "heading-activated", 2);
+  tn_document_set_settings (panels->document, "it", "{\"rows\": 2}", "Edit", NULL);
+  wait_until (tn_cell_grid_get_view (grid)->table->n_rows == 2 && tn_cell_grid_get_view (grid)->descending);
+
+  TnOutlet outlet = { .widget = panels->preview, .document = panels->document };
+  g_autofree char *path = g_build_filename (panels->sandbox->folder, "out.csv", NULL);
+  tn_outlet_export (&outlet, tn_cell_grid_get_view (grid), path);
+  wait_until (outlet.exporting == NULL);
+  g_autofree char *exported = sandbox_read (panels->sandbox, "out.csv");
+  g_assert_cmpstr (exported, ==, "id,<b>&,amount\n1,<i>,10\n2,,9\n");
+}
+
+static void
+test_find (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "limit", "{'rows': 3}", orders);
+  gtk_widget_activate_action (panels->preview, "preview.find", NULL);
+  GtkEditable *entry = find_nth (panels->preview, GTK_TYPE_SEARCH_ENTRY, 0);
+  gtk_editable_set_text (entry, "10");
+  wait_until (find_text (panels->preview, "1 of 2 rows") != NULL);
+  g_signal_emit_by_name (entry, "activate");
+  g_assert_nonnull (find_text (panels->preview, "2 of 2 rows"));
+  g_autofree char *copied = copy (panels, "rows.copy");
+  g_assert_cmpstr (copied, ==, "100");
+
+  gtk_editable_set_text (entry, "plum");
+  wait_until (find_text (panels->preview, "Not found") != NULL);
+}
+
+static gboolean
+card_says (Panels *panels, guint column, const char *part)
+{
+  g_autofree char *text = tn_profile_card_describe (find_nth (panels->preview, TN_TYPE_PROFILE_CARD, column));
+  return strstr (text, part) != NULL;
+}
+
+static void
+test_profile (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "limit", "{'rows': 3}", orders);
+  click_text (panels->preview, "Profile");
+  wait_until (card_says (panels, 2, "Least: 9. Middle: 10. Greatest: 100"));
+  g_assert_true (card_says (panels, 1, "<b>&, text. Blank: 1 · 33.3%"));
+
+  tn_document_set_settings (panels->document, "it", "{\"rows\": 2}", "Edit", NULL);
+  wait_until (card_says (panels, 2, "Greatest: 10."));
+}
+
+static void
+test_without_a_result (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  g_assert_nonnull (find_text (panels->preview, "No Block Selected"));
+  panels_open (panels, "lookup", "{'keyColumn': 'absent'}", orders);
+  g_assert_nonnull (find_text (panels->preview, "No result yet"));
+  click_text (panels->preview, "Input: right");
+  panels_settle (panels);
+  g_assert_nonnull (find_cell (panels->preview, "Ann"));
+
+  tn_document_set_settings (panels->document, "in1", "{\"path\": \"gone.csv\"}", "Edit", NULL);
+  panels_settle (panels);
+  click_text (panels->preview, "Show That Block");
+  g_assert_cmpstr (tn_document_get_shown_node (panels->document)->id, ==, "in1");
+  g_assert_nonnull (find_text (panels->preview, "gone.csv"));
+}
+
+/* As large as a table can be, from one small chunk many times over. */
+static TnTable *
+largest_table_new (void)
+{
+  const guint32 chunk_rows = 1000000;
+  g_autoptr (TnSchema) schema = tn_schema_new ();
+  g_autoptr (TnChunk) column = tn_chunk_new (chunk_rows);
+  g_autoptr (TnChunk) chunk = tn_chunk_new (chunk_rows);
+  g_autofree char *long_cell = g_strnfill (10000, '\n');
+
+  g_assert_true (tn_chunk_add_constant (column, tn_text (long_cell)));
+  for (guint i = 0; i < TN_MAX_COLUMNS; i++) {
+    g_autofree char *name = g_strdup_printf ("c%u", i + 1);
+    tn_schema_add (schema, name, tn_type_of (TN_TEXT));
+    tn_chunk_add_column (chunk, column, 0);
+  }
+  TnTable *table = tn_table_new (schema);
+  while (table->n_rows < TN_MAX_ROWS)
+    tn_table_append (table, chunk);
+  return table;
+}
+
+static void
+test_largest_table (void)
+{
+  g_autoptr (TnTable) table = largest_table_new ();
+  g_autoptr (TnView) view = tn_view_new (table);
+  TnCellGrid *grid = tn_cell_grid_new (NULL);
+  GtkWidget *window =
+    g_object_new (GTK_TYPE_WINDOW, "child", g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", grid, NULL),
+                  "default-width", 800, "default-height", 400, NULL);
+
+  tn_cell_grid_set_view (grid, view);
+  gtk_window_present (GTK_WINDOW (window));
+  gtk_test_widget_wait_for_draw (window);
+  tn_cell_grid_move_cursor (grid, (TnSpot){ G_MAXUINT32, G_MAXUINT }, FALSE);
+  wait_until (find_cell (grid, "2,000,000,000") != NULL);
+
+  graphene_rect_t last_row;
+  g_assert_true (gtk_widget_compute_bounds (find_cell (grid, "2,000,000,000"), GTK_WIDGET (grid), &last_row));
+  g_assert_cmpfloat (last_row.origin.y + last_row.size.height, ==,
+                     (float) gtk_widget_get_height (GTK_WIDGET (grid)));
+  g_assert_nonnull (find_cell (grid, "c16384"));
+  g_autoptr (GListModel) children = gtk_widget_observe_children (GTK_WIDGET (grid));
+  g_assert_cmpuint (g_list_model_get_n_items (children), <, 200);
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+int
+main (int argc, char **argv)
+{
+  panels_init (&argc, &argv);
+  g_test_add_func ("/preview/ports-and-cells", test_ports_and_cells);
+  g_test_add_func ("/preview/sort-copy-export", test_sort_copy_export);
+  g_test_add_func ("/preview/find", test_find);
+  g_test_add_func ("/preview/profile", test_profile);
+  g_test_add_func ("/preview/without-a-result", test_without_a_result);
+  g_test_add_func ("/preview/largest-table", test_largest_table);
+  return g_test_run ();
+}
