@@ -10,7 +10,7 @@
 #include <adwaita.h>
 
 struct _TnInspector {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
   TnDocument *document;
 
   GtkStack *body, *tabs;
@@ -27,7 +27,7 @@ struct _TnInspector {
   gboolean titling; /* the title is on its way to or from the document */
 };
 
-G_DEFINE_FINAL_TYPE (TnInspector, tn_inspector, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (TnInspector, tn_inspector, GTK_TYPE_BOX)
 
 static void
 show_title (TnInspector *self)
@@ -185,7 +185,6 @@ tn_inspector_class_init (TnInspectorClass *class)
   tn_load_panel_styles ();
   gtk_widget_class_set_css_name (widget_class, "inspector");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
 
   gtk_widget_class_set_template_from_resource (widget_class, "/app/tenon/Tenon/inspector/inspector.ui");
   gtk_widget_class_bind_template_child (widget_class, TnInspector, body);

@@ -6,7 +6,7 @@
 #include <gtk/gtk.h>
 
 #define TN_TYPE_INSPECTOR (tn_inspector_get_type ())
-G_DECLARE_FINAL_TYPE (TnInspector, tn_inspector, TN, INSPECTOR, GtkWidget)
+G_DECLARE_FINAL_TYPE (TnInspector, tn_inspector, TN, INSPECTOR, GtkBox)
 
 GtkWidget *tn_inspector_new (TnDocument *document);
 /* "settings", "json" or "help". */

@@ -14,7 +14,7 @@ typedef struct {
 } Entry;
 
 struct _TnPicker {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
   TnField *field;
   const TnPickerRules *rules;
   GtkMenuButton *button;
@@ -32,7 +32,7 @@ struct _TnPicker {
   Entry typed;
 };
 
-G_DEFINE_FINAL_TYPE (TnPicker, tn_picker, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (TnPicker, tn_picker, GTK_TYPE_BOX)
 
 static const char *
 keep (TnPicker *self, const char *text)
@@ -343,10 +343,12 @@ tn_picker_init (TnPicker *self)
   self->ticked = g_ptr_array_new ();
   self->matches = g_ptr_array_new ();
 
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  gtk_widget_set_valign (GTK_WIDGET (self), GTK_ALIGN_CENTER);
   self->label = GTK_LABEL (tn_label_new ("", NULL));
   self->button = GTK_MENU_BUTTON (gtk_menu_button_new ());
   gtk_menu_button_set_create_popup_func (self->button, on_opening, self, NULL);
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->button));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->button));
 }
 
 static TnPicker *

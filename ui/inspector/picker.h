@@ -6,7 +6,7 @@
 #include <adwaita.h>
 
 #define TN_TYPE_PICKER (tn_picker_get_type ())
-G_DECLARE_FINAL_TYPE (TnPicker, tn_picker, TN, PICKER, AdwBin)
+G_DECLARE_FINAL_TYPE (TnPicker, tn_picker, TN, PICKER, GtkBox)
 
 typedef struct {
   const char *value; /* NULL stands for unset */

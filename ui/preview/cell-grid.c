@@ -317,6 +317,17 @@ tn_cell_grid_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (TN_CELL_GRID (widget)->ring);
 }
 
+/* The grid is one stop for the Tab key. */
+static gboolean
+tn_cell_grid_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  TnCellGrid *self = TN_CELL_GRID (widget);
+
+  if (self->menu != NULL && gtk_widget_get_visible (self->menu))
+    return gtk_widget_child_focus (self->menu, direction);
+  return !gtk_widget_is_focus (self->ring) && gtk_widget_grab_focus (self->ring);
+}
+
 static void
 tn_cell_grid_dispose (GObject *object)
 {
@@ -352,6 +363,7 @@ tn_cell_grid_class_init (TnCellGridClass *class)
   object_class->finalize = tn_cell_grid_finalize;
   widget_class->size_allocate = tn_cell_grid_size_allocate;
   widget_class->snapshot = tn_cell_grid_snapshot;
+  widget_class->focus = tn_cell_grid_focus;
   widget_class->grab_focus = tn_cell_grid_grab_focus;
 
   g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");

@@ -17,7 +17,7 @@ typedef struct {
 } Showing;
 
 struct _TnPreview {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
   TnDocument *document;
 
   GtkWidget *bar, *tools, *switcher, *spinner;
@@ -33,7 +33,7 @@ struct _TnPreview {
   guint wire; /* the input to show */
 };
 
-G_DEFINE_FINAL_TYPE (TnPreview, tn_preview, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (TnPreview, tn_preview, GTK_TYPE_BOX)
 
 static void
 clear_showing (Showing *showing)

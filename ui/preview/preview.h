@@ -8,6 +8,6 @@
 #include <gtk/gtk.h>
 
 #define TN_TYPE_PREVIEW (tn_preview_get_type ())
-G_DECLARE_FINAL_TYPE (TnPreview, tn_preview, TN, PREVIEW, GtkWidget)
+G_DECLARE_FINAL_TYPE (TnPreview, tn_preview, TN, PREVIEW, GtkBox)
 
 GtkWidget *tn_preview_new (TnDocument *document);
