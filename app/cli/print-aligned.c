@@ -95,11 +95,17 @@ print_held (TnJob *job, TnState *state)
 }
 
 static gboolean
+plan (TnJob *job G_GNUC_UNUSED, TnState *state, const TnSettings *settings G_GNUC_UNUSED)
+{
+  state->held = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_cells_unref);
+  return TRUE;
+}
+
+static gboolean
 prepare (TnJob *job, TnState *state)
 {
   state->schema = job->inputs[0].schema;
   state->widths = g_new0 (guint, state->schema->n_columns);
-  state->held = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_cells_unref);
   for (guint column = 0; column < state->schema->n_columns; column++)
     widen (state, column, tn_text (state->schema->columns[column].name));
   state->file = tn_printer_open (job);
@@ -146,7 +152,7 @@ const TnBlock tn_printer_aligned = {
   .name = "print",
   .inputs = tn_streamed_table,
   .state_size = sizeof (TnState),
-  .plan = tn_printer_plan_typed,
+  .plan = plan,
   .prepare = prepare,
   .step = step,
   .gather = gather,

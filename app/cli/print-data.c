@@ -1,107 +1,66 @@
 /* CSV and JSON: chunks are formatted in parallel, and written in order. */
 #include "printers.h"
 
-#include "formats/json-format.h"
-#include "io/csv-format.h"
+#include "formats/text-writer.h"
 
 struct TnState {
-  TnOutputFile *file;
-  TnJsonWriter json;
+  TnTextWriter writer;
 };
 
 static gboolean
-defer (TnStep *step, GBytes *bytes)
+plan_csv (TnJob *job, TnState *state, const TnSettings *settings G_GNUC_UNUSED)
 {
-  return bytes != NULL && tn_step_defer (step, (TnParcel *) bytes, g_bytes_get_size (bytes));
-}
-
-static void
-free_parcel (TnParcel *parcel)
-{
-  g_bytes_unref ((GBytes *) parcel);
-}
-
-/* CSV is the cells' text, whatever their types. */
-static gboolean
-plan_csv (TnJob *job, TnState *state G_GNUC_UNUSED, const TnSettings *settings G_GNUC_UNUSED)
-{
+  state->writer = (TnTextWriter){ .format = TN_WRITE_CSV, .separator = ',', .header = TRUE };
+  /* CSV is the cells' text, whatever their types. */
   job->traced = TRUE;
   return TRUE;
 }
 
 static gboolean
-gather_csv (TnJob *job, TnState *state, TnParcel *parcel)
+plan_json (TnJob *job G_GNUC_UNUSED, TnState *state, const TnSettings *settings G_GNUC_UNUSED)
 {
-  gsize length;
-  const char *bytes = g_bytes_get_data ((GBytes *) parcel, &length);
-  return tn_output_file_write (state->file, bytes, length, &job->log);
-}
-
-static gboolean
-prepare_csv (TnJob *job, TnState *state)
-{
-  g_autoptr (GBytes) header = tn_csv_format_header (job->inputs[0].schema, ',');
-  state->file = tn_printer_open (job);
-  return header != NULL && state->file != NULL && gather_csv (job, state, (TnParcel *) header);
-}
-
-static gboolean
-step_csv (TnStep *step, TnState *state G_GNUC_UNUSED, TnChunk *chunk)
-{
-  return defer (step, tn_csv_format_rows (chunk, ','));
-}
-
-const TnBlock tn_printer_csv = {
-  .name = "print",
-  .inputs = tn_streamed_table,
-  .state_size = sizeof (TnState),
-  .plan = plan_csv,
-  .prepare = prepare_csv,
-  .step = step_csv,
-  .gather = gather_csv,
-  .free_parcel = free_parcel,
-};
-
-gboolean
-tn_printer_plan_typed (TnJob *job, TnState *state G_GNUC_UNUSED, const TnSettings *settings G_GNUC_UNUSED)
-{
-  job->traced = FALSE;
+  state->writer = (TnTextWriter){ .format = TN_WRITE_JSON };
   return TRUE;
 }
 
 static gboolean
-prepare_json (TnJob *job, TnState *state)
+prepare (TnJob *job, TnState *state)
 {
-  state->json = (TnJsonWriter){ .file = tn_printer_open (job), .layout = TN_JSON_LIST };
-  return state->json.file != NULL;
+  state->writer.schema = job->inputs[0].schema;
+  state->writer.file = tn_printer_open (job);
+  return state->writer.file != NULL && tn_text_writer_start (&state->writer, &job->log);
 }
 
 static gboolean
-step_json (TnStep *step, TnState *state G_GNUC_UNUSED, TnChunk *chunk)
+step (TnStep *step, TnState *state, TnChunk *chunk)
 {
-  return defer (step, tn_json_format_rows (chunk, step->job->inputs[0].schema, TN_JSON_LIST));
+  TnTextPiece *piece = tn_text_writer_format (&state->writer, chunk);
+  return piece != NULL && tn_step_defer (step, (TnParcel *) piece, tn_text_piece_size (piece));
 }
 
 static gboolean
-gather_json (TnJob *job, TnState *state, TnParcel *parcel)
+gather (TnJob *job, TnState *state, TnParcel *parcel)
 {
-  return tn_json_write_rows (&state->json, (GBytes *) parcel, &job->log);
+  return tn_text_writer_put (&state->writer, (TnTextPiece *) parcel, &job->log);
 }
 
 static gboolean
-finish_json (TnJob *job, TnState *state)
+finish (TnJob *job, TnState *state)
 {
-  return tn_json_write_end (&state->json, &job->log);
+  return tn_text_writer_end (&state->writer, &job->log);
 }
 
-const TnBlock tn_printer_json = {
-  .name = "print",
-  .inputs = tn_streamed_table,
-  .state_size = sizeof (TnState),
-  .plan = tn_printer_plan_typed,
-  .prepare = prepare_json,
-  .step = step_json,
-  .gather = gather_json,
-  .finish = finish_json,
-  .free_parcel = free_parcel,
-};
+static void
+free_parcel (TnParcel *parcel)
+{
+  tn_text_piece_free ((TnTextPiece *) parcel);
+}
+
+#define PRINTER(own_plan)                                                                                    \
+  {                                                                                                          \
+    .name = "print", .inputs = tn_streamed_table, .state_size = sizeof (TnState), .plan = (own_plan),        \
+    .prepare = prepare, .step = step, .gather = gather, .finish = finish, .free_parcel = free_parcel         \
+  }
+
+const TnBlock tn_printer_csv = PRINTER (plan_csv);
+const TnBlock tn_printer_json = PRINTER (plan_json);

@@ -13,6 +13,3 @@ tn_printer_open (TnJob *job)
 {
   return tn_outputs_open (job->files, "-", "-", &job->log);
 }
-
-/* The `plan` of a printer whose output depends on every column's type. */
-gboolean tn_printer_plan_typed (TnJob *job, TnState *state, const TnSettings *settings);

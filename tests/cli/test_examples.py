@@ -1,4 +1,5 @@
 """Every example gives the result that is shown with it: the blocks' own, and the pipelines in data/examples."""
+import json
 import shutil
 import unittest
 
@@ -34,8 +35,12 @@ class Examples(Case):
         for folder in folders:
             with self.subTest(folder.name):
                 expected = ROOT / "tests/pipeline/expected" / f"{folder.name}.csv"
-                self.assertEqual(self.prints("run", folder / f"{folder.name}.tenon.json", "--strict"),
+                path = folder / f"{folder.name}.tenon.json"
+                nodes = json.loads(path.read_text(encoding="utf-8"))["nodes"]
+                last = [each["id"] for each in nodes if each["block"] != "write"][-1]
+                self.assertEqual(self.prints("run", path, "--strict", "--print", last),
                                  expected.read_text(encoding="utf-8"))
+                self.tenon("run", path, "--strict")
 
 
 unittest.main()
