@@ -121,8 +121,8 @@ typedef struct {
 
 struct TnStep {
   const TnJob *job;
-  TnLog *log; /* reaches the job's log in the rows' order, up to the first error */
-  TnWorker *worker;
+  TnLog *log;        /* reaches the job's log in the rows' order, up to the first error */
+  TnWorker *worker;  /* what the step takes from its arena lasts until it returns */
   guint input;       /* step: the wire that the chunk came from */
   guint64 first_row; /* step, on a numbered port: how many rows came before the chunk */
   guint64 place;     /* step: place + row rises with the rows' order, with gaps; needs no waiting */

@@ -8,6 +8,11 @@
 #define LAST_ACCENT 0x36F
 /* The first byte of U+0300. Text with only smaller bytes is composed already. */
 #define FIRST_COMBINING_BYTE 0xCC
+#define FIRST_JOINING_JAMO 0x1160
+#define LAST_JOINING_JAMO 0x11FF
+
+#define BY_CHARACTER (TN_IGNORE_CASE | TN_IGNORE_ACCENTS)
+#define DEPENDS_ON_OTHERS G_MAXUINT32
 
 typedef enum { ORDINARY, PUNCTUATION, SPACE, ACCENT } Sort;
 
@@ -122,8 +127,89 @@ normalize_unicode (TnText text, TnIgnore ignore, TnArena *arena)
   gsize count = (gsize) length;
   if ((ignore & ~TN_IGNORE_CASE) != 0)
     SIFT_ALL (characters, count, ignore, characters[i]);
-  length = utf8proc_reencode (characters, (gssize) count, UTF8PROC_COMPOSE | UTF8PROC_STABLE);
-  return length < 0 ? text : (TnText){ (const char *) characters, (gsize) length };
+
+  const gssize n_bytes = utf8proc_reencode (characters, (gssize) count, UTF8PROC_COMPOSE | UTF8PROC_STABLE);
+  if (n_bytes < 0)
+    return text;
+
+  /* Marks that a dropped character stood between may now be out of order. */
+  const TnText composed = { (const char *) characters, (gsize) n_bytes };
+  return count < (gsize) length ? normalize_unicode (composed, 0, arena) : composed;
+}
+
+/* Whether it can combine with the character before it. */
+static gboolean
+is_joiner (gunichar character)
+{
+  const utf8proc_category_t category = utf8proc_category ((gint32) character);
+  return (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) ||
+         (character >= FIRST_JOINING_JAMO && character <= LAST_JOINING_JAMO);
+}
+
+/* The one character that this one becomes whatever stands beside it, with its sort above that; or
+ * DEPENDS_ON_OTHERS. */
+static guint32
+work_out_character (gunichar character, TnIgnore ignore, TnArena *arena)
+{
+  char bytes[8];
+  const TnText alone =
+    normalize_unicode ((TnText){ bytes, (gsize) g_unichar_to_utf8 (character, bytes) }, ignore, arena);
+  const gunichar result = alone.length > 0 ? g_utf8_get_char (alone.bytes) : 0;
+
+  if (result == 0 || result > G_MAXUINT16 || g_utf8_next_char (alone.bytes) != alone.bytes + alone.length ||
+      is_joiner (character) || is_joiner (result))
+    return DEPENDS_ON_OTHERS;
+  return (guint32) sort_of ((gint32) result) << 16 | result;
+}
+
+static inline char *
+put_character (char *out, guint32 character)
+{
+  if (character >= 0x800) {
+    *out++ = (char) (0xE0 | character >> 12);
+    *out++ = (char) (0x80 | (character >> 6 & 0x3F));
+  } else if (character >= 0x80) {
+    *out++ = (char) (0xC0 | character >> 6);
+  }
+  *out++ = (char) (character >= 0x80 ? 0x80 | (character & 0x3F) : character);
+  return out;
+}
+
+/* Most scripts can be taken a character at a time, and what each becomes is remembered. */
+static TnText
+normalize_script (TnText text, TnIgnore ignore, TnArena *arena)
+{
+  static guint32 remembered[BY_CHARACTER + 1][G_MAXUINT16 + 1];
+  guint32 *known = remembered[ignore & BY_CHARACTER];
+  const TnArena mark = *arena;
+  char *const start = tn_arena_alloc (arena, 2 * text.length);
+  char *out = start;
+  Sieve sieve = { .ignore = ignore };
+
+  for (const guint8 *at = (const guint8 *) text.bytes, *end = at + text.length; at < end;) {
+    const guint length = 1U + (*at >= 0x80) + (*at >= 0xE0);
+    const gunichar character = length == 1   ? *at
+                               : length == 2 ? (at[0] & 0x1FU) << 6 | (at[1] & 0x3FU)
+                                             : (at[0] & 0x0FU) << 12 | (at[1] & 0x3FU) << 6 | (at[2] & 0x3FU);
+    guint32 becomes = *at >= 0xF0 ? DEPENDS_ON_OTHERS : __atomic_load_n (&known[character], __ATOMIC_RELAXED);
+
+    if (G_UNLIKELY (becomes == 0))
+      __atomic_store_n (&known[character],
+                        becomes = work_out_character (character, ignore & BY_CHARACTER, arena),
+                        __ATOMIC_RELAXED);
+    if (G_UNLIKELY (becomes == DEPENDS_ON_OTHERS)) {
+      tn_arena_rewind (arena, mark);
+      return normalize_unicode (text, ignore, arena);
+    }
+    at += length;
+    if (!sift (&sieve, (guint16) becomes, becomes >> 16))
+      continue;
+    *out = ' ';
+    out = put_character (out + sieve.owes_space, (guint16) becomes);
+    sieve.owes_space = FALSE;
+  }
+  *out = '0';
+  return (TnText){ start, (gsize) (out - start) + (!sieve.started && sieve.owes_zero) };
 }
 
 static inline gboolean
@@ -141,10 +227,10 @@ tn_normalize (TnText *texts, gsize count, TnIgnore ignore, TnArena *arena)
   if (ignore == 0) {
     for (gsize i = 0; i < count; i++)
       if (G_UNLIKELY (has_byte_from (texts[i], FIRST_COMBINING_BYTE)))
-        texts[i] = normalize_unicode (texts[i], 0, arena);
+        texts[i] = normalize_script (texts[i], 0, arena);
     return;
   }
   for (gsize i = 0; i < count; i++)
-    texts[i] = has_byte_from (texts[i], 0x80) ? normalize_unicode (texts[i], ignore, arena)
+    texts[i] = has_byte_from (texts[i], 0x80) ? normalize_script (texts[i], ignore, arena)
                                               : normalize_ascii (texts[i], ignore, arena);
 }

@@ -42,6 +42,7 @@ typedef struct {
   Task *task;
   TnStage *stage;
   TnLog log;
+  TnArena mark;
   /* The latest chunk of each port waits here, so that the next stage learns which is the task's last. */
   TnChunk *held[TN_MAX_OUTPUTS];
   gboolean failed_later; /* in another stage, which has said why */
@@ -112,9 +113,11 @@ keep (Task *task, TnStage *stage, guint port, TnChunk *chunk)
   return put (task, piece);
 }
 
+/* Takes the chunk, as push_into does: a long chain then holds only the one that it is at. */
 static gboolean
-push_out (Task *task, TnStage *stage, guint port, TnChunk *chunk, gboolean last)
+push_out (Task *task, TnStage *stage, guint port, TnChunk *taken, gboolean last)
 {
+  g_autoptr (TnChunk) chunk = taken;
   TnOutlet *outlet = &stage->outlets[port];
 
   if (__atomic_add_fetch (&outlet->n_rows, tn_chunk_n_rows (chunk), __ATOMIC_RELAXED) > TN_MAX_ROWS) {
@@ -127,7 +130,9 @@ push_out (Task *task, TnStage *stage, guint port, TnChunk *chunk, gboolean last)
     return FALSE;
   for (guint i = 0; i < outlet->feeds->len; i++) {
     const TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
-    if (feed->fused && !push_into (task, feed, chunk, last))
+    if (feed->fused &&
+        !push_into (task, feed, i + 1 < outlet->feeds->len ? tn_chunk_ref (chunk) : g_steal_pointer (&chunk),
+                    last))
       return FALSE;
   }
   return TRUE;
@@ -139,7 +144,7 @@ release (Call *call, guint port, gboolean last)
   g_autoptr (TnChunk) chunk = g_steal_pointer (&call->held[port]);
 
   if (chunk != NULL && !call->failed_later)
-    call->failed_later = !push_out (call->task, call->stage, port, chunk, last);
+    call->failed_later = !push_out (call->task, call->stage, port, g_steal_pointer (&chunk), last);
   return !call->failed_later;
 }
 
@@ -188,7 +193,9 @@ static void
 begin_call (Call *call, Task *task, TnStage *stage)
 {
   static const TnStepHooks hooks = { emit, defer, pull };
-  *call = (Call){ { &stage->job, &call->log, task->worker, .hooks = &hooks }, task, .stage = stage };
+  *call = (Call){
+    { &stage->job, &call->log, task->worker, .hooks = &hooks }, task, stage, .mark = task->worker->arena
+  };
 }
 
 static gboolean
@@ -196,6 +203,7 @@ end_call (Call *call, gboolean succeeded, gboolean last)
 {
   const gboolean fails = !succeeded && !call->failed_later;
 
+  tn_arena_rewind (&call->task->worker->arena, call->mark);
   if (fails && !call->step.stale)
     tn_stage_fail (call->stage, &call->log);
   if (fails || call->log.n_messages > 0)
@@ -225,7 +233,10 @@ push_into (Task *task, const TnFeed *feed, TnChunk *chunk, gboolean last)
   }
 
   TnStage *before = switch_to (task, stage);
-  const gboolean succeeded = end_call (&call, stage->block->step (&call.step, stage->state, chunk), last);
+  const gboolean stepped = stage->block->step (&call.step, stage->state, chunk);
+  tn_chunk_unref (chunk);
+
+  const gboolean succeeded = end_call (&call, stepped, last);
   switch_to (task, before);
   return succeeded;
 }
@@ -235,7 +246,7 @@ push_slice (Task *task)
 {
   const Pump *pump = task->pump;
   const Slice slice = g_array_index (pump->slices, Slice, task->index);
-  g_autoptr (TnChunk) chunk = tn_chunk_slice (pump->table->chunks[slice.chunk], slice.first, slice.count);
+  TnChunk *chunk = tn_chunk_slice (pump->table->chunks[slice.chunk], slice.first, slice.count);
 
   return pump->feed != NULL ? push_into (task, pump->feed, chunk, TRUE)
                             : push_out (task, pump->stage, pump->port, chunk, TRUE);

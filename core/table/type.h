@@ -22,7 +22,7 @@ typedef enum {
 #define TN_NANOSECONDS 9
 
 typedef struct {
-  TnKind kind;
+  TnKind kind : 8;   /* narrow, so that a type is passed in one register */
   guint8 scale;      /* decimal: the most digits after the point; time, timestamp: TN_MICRO- or NANOSECONDS */
   guint8 digits;     /* integer, decimal: no value has more, counted at `scale` */
   guint8 instant;    /* timestamp: with Z or an offset, not a wall-clock time */

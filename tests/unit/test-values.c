@@ -1,4 +1,5 @@
 /* Reading, spelling and ordering values, against GLib and the C library. */
+#include "compute/normalize.h"
 #include "compute/order.h"
 #include "compute/sort.h"
 #include "table/calendar.h"
@@ -144,6 +145,56 @@ test_order_of_text (void)
                      (tn_text_compare (tn_chunk_cell (chunk, 0, a), tn_chunk_cell (chunk, 0, b)) < 0));
 }
 
+static char *
+remove_matches (char *text, const char *pattern, const char *replacement)
+{
+  g_autofree char *taken = text;
+  g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, NULL);
+  return g_regex_replace (regex, taken, -1, 0, replacement, 0, NULL);
+}
+
+static char *
+normalize_with_glib (const char *text, TnIgnore ignore)
+{
+  static const char *const drops[] = { "[\\x{300}-\\x{36F}]", "\\p{P}", "^[\\s\\p{Z}]+|[\\s\\p{Z}]+$",
+                                       "[\\s\\p{Z}]", "^0+(?=.)" };
+  g_autofree char *folded = ignore & TN_IGNORE_CASE ? g_utf8_casefold (text, -1) : g_strdup (text);
+  g_autofree char *plain = g_utf8_normalize (folded, -1, G_NORMALIZE_NFD);
+
+  for (guint i = 0; i < G_N_ELEMENTS (drops); i++) {
+    if (ignore & TN_IGNORE_ACCENTS << i)
+      plain = remove_matches (plain, drops[i], "");
+    if (ignore & TN_IGNORE_ACCENTS << i & TN_IGNORE_SPACES)
+      plain = remove_matches (plain, "[\\s\\p{Z}]+", " ");
+  }
+  return g_utf8_normalize (plain, -1, G_NORMALIZE_NFC);
+}
+
+static void
+test_normalize (void)
+{
+  static const char *const pieces[] = { "a",      "Z",      "0",      "0",      " ",  " ",      "\t",
+                                        "-",      "+",      "\u00A0", "É",      "ß",  "Ά",      "ς",
+                                        "Й",      "日",     "が",     "한",     "、", "\u212B", "\u037E",
+                                        "\u0301", "\u0323", "\u11A8", "\u3099", "😀" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (4);
+  g_auto (TnArena) arena = { 0 };
+
+  for (guint trial = 0; trial < 6000; trial++) {
+    const TnIgnore ignore = trial % 64;
+    const gint32 n_pieces = trial % 3 == 0 ? 9 : trial % 3 == 1 ? 21 : (gint32) G_N_ELEMENTS (pieces);
+    char bytes[2 * TN_PADDING] = { 0 };
+
+    for (gint32 count = g_rand_int_range (random, 0, 9); count > 0; count--)
+      g_strlcat (bytes, pieces[g_rand_int_range (random, 0, n_pieces)], sizeof bytes);
+    g_autofree char *wanted = normalize_with_glib (bytes, ignore);
+    TnText text = tn_text (bytes);
+    tn_normalize (&text, 1, ignore, &arena);
+    if (!tn_text_equal (text, tn_text (wanted)))
+      g_error ("[%s] with %u gave [%.*s], not [%s]", bytes, ignore, (int) text.length, text.bytes, wanted);
+  }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,5 +205,6 @@ main (int argc, char **argv)
   g_test_add_func ("/values/floats", test_floats);
   g_test_add_func ("/values/sort", test_sort);
   g_test_add_func ("/values/order-of-text", test_order_of_text);
+  g_test_add_func ("/values/normalize", test_normalize);
   return g_test_run ();
 }

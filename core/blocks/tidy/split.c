@@ -90,6 +90,7 @@ validate (const TnSettings *settings, TnLog *log)
 static gboolean
 plan (TnJob *job, TnState *state, const TnSettings *settings)
 {
+  job->multiplies = settings->into == INTO_ROWS;
   state->settings = settings;
   state->separator = g_utf8_normalize (divider_of (settings), -1, G_NORMALIZE_NFC);
   if (settings->pattern != NULL)
