@@ -296,6 +296,7 @@ void
 tn_finder_make_palette (TnFinder *self)
 {
   self->is_palette = TRUE;
+gtk_editable_set_max_width_chars (GTK_EDITABLE (self->entry), 1);
   gtk_widget_add_css_class (GTK_WIDGET (self), "palette");
 }
 

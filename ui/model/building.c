@@ -3,16 +3,6 @@
 #include "model/naming.h"
 #include "model/roles.h"
 
-gboolean
-tn_advance (TnPipeline **pipeline, TnPipeline *edited)
-{
-  if (edited == NULL)
-    return FALSE;
-  tn_pipeline_unref (*pipeline);
-  *pipeline = edited;
-  return TRUE;
-}
-
 TnPlug
 tn_wire_plug (const TnPipeline *pipeline, const TnWire *wire)
 {

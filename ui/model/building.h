@@ -17,8 +17,7 @@ typedef struct {
   guint index;
 } TnWireRef;
 
-/* Replaces `*pipeline` with an edit of it, unless that was refused. */
-gboolean tn_advance (TnPipeline **pipeline, TnPipeline *edited);
+
 
 TnPlug tn_wire_plug (const TnPipeline *pipeline, const TnWire *wire);
 /* The last node that makes a table, which is the one most worth a look; or NULL. */

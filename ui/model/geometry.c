@@ -1,6 +1,16 @@
 #include "model/geometry.h"
 
-enum { NARROW = 190, WIDE = 240, FOOT = 8, CLEARANCE = 30, GROUP_PADDING = 20 };
+enum { NARROW = 190, WIDE = 240, FOOT = 8, CLEARANCE = 30, GROUP_PADDING = 20, NOTE_LETTERS = 26 };
+
+gboolean
+tn_advance (TnPipeline **pipeline, TnPipeline *edited)
+{
+  if (edited == NULL)
+    return FALSE;
+  tn_pipeline_unref (*pipeline);
+  *pipeline = edited;
+  return TRUE;
+}
 
 const TnPort *
 tn_block_ports (const TnBlock *block, TnSide side)
@@ -62,20 +72,54 @@ node_in_the_way (const TnPipeline *pipeline, TnSize size, TnPosition position)
   return NULL;
 }
 
+/* Without measuring its text, and on the large side. */
+static TnSize
+note_size (const TnNote *note)
+{
+int n_lines = 1 + (int) g_utf8_strlen (note->text, -1) / NOTE_LETTERS;
+for (const char *at = note->text; *at != '\0'; at++)
+n_lines += *at == '\n';
+return (TnSize){ TN_NOTE_WIDTH, (n_lines + 1) * TN_NODE_ROW_HEIGHT };
+}
+
+static TnPosition
+free_place (const TnPipeline *pipeline, TnSize size, TnPosition wish)
+{
+const TnNode *other;
+while ((other = node_in_the_way (pipeline, size, wish)) != NULL)
+wish.y = other->y + tn_card_size (other->block).height + 2 * CLEARANCE;
+return wish;
+}
+
 TnPosition
 tn_free_position (const TnPipeline *pipeline, const TnBlock *block, TnPosition wish)
 {
-  const TnNode *other;
-  while ((other = node_in_the_way (pipeline, tn_card_size (block), wish)) != NULL)
-    wish.y = other->y + tn_card_size (other->block).height + 2 * CLEARANCE;
-  return wish;
+return free_place (pipeline, tn_card_size (block), wish);
+}
+
+/* Takes the pipeline. */
+static TnPipeline *
+with_notes_uncovered (TnPipeline *pipeline)
+{
+for (guint i = 0; i < pipeline->n_notes; i++) {
+const TnNote *note = &pipeline->notes[i];
+const TnPosition place = free_place (pipeline, note_size (note), (TnPosition){ note->x, note->y });
+if (place.y != note->y)
+tn_advance (&pipeline, tn_pipeline_set_note (pipeline, i, note->text, place));
+}
+return pipeline;
 }
 
 TnPipeline *
 tn_arrange (const TnPipeline *pipeline, TnLayoutScope scope)
 {
-  g_autofree TnSize *sizes = g_new (TnSize, pipeline->n_nodes + 1);
-  for (guint i = 0; i < pipeline->n_nodes; i++)
-    sizes[i] = tn_card_size (pipeline->nodes[i]->block);
-  return tn_pipeline_lay_out (pipeline, sizes, scope);
+g_autofree TnSize *sizes = g_new (TnSize, pipeline->n_nodes + 1);
+gboolean moves_any = scope == TN_LAYOUT_ALL;
+for (guint i = 0; i < pipeline->n_nodes; i++) {
+sizes[i] = tn_card_size (pipeline->nodes[i]->block);
+sizes[i].height += pipeline->n_groups > 0 ? TN_GROUP_TITLE_HEIGHT : 0;
+moves_any |= !pipeline->nodes[i]->placed;
+}
+TnPipeline *arranged = tn_pipeline_lay_out (pipeline, sizes, scope);
+return moves_any ? with_notes_uncovered (arranged) : arranged;
 }

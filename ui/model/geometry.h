@@ -16,6 +16,9 @@ enum {
 
 typedef enum { TN_SIDE_INPUT, TN_SIDE_OUTPUT } TnSide;
 
+/* Replaces `*pipeline` with an edit of it, unless that was refused. */
+gboolean tn_advance (TnPipeline **pipeline, TnPipeline *edited);
+
 const TnPort *tn_block_ports (const TnBlock *block, TnSide side);
 TnSize tn_card_size (const TnBlock *block);
 /* From the node's top left corner. */
@@ -27,5 +30,5 @@ graphene_rect_t tn_group_bounds (const TnPipeline *pipeline, const TnGroup *grou
 
 /* `wish`, or the nearest place below it where a node of that block overlaps no other. */
 TnPosition tn_free_position (const TnPipeline *pipeline, const TnBlock *block, TnPosition wish);
-/* tn_pipeline_lay_out with the canvas's sizes. */
+/* tn_pipeline_lay_out with the canvas's sizes; notes step out of the nodes' way. */
 TnPipeline *tn_arrange (const TnPipeline *pipeline, TnLayoutScope scope);

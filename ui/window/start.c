@@ -19,7 +19,7 @@ add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *det
   gtk_box_append (GTK_BOX (lines), tn_label_new (detail, "finder-detail"));
   for (GtkWidget *line = gtk_widget_get_first_child (lines); line != NULL;
        line = gtk_widget_get_next_sibling (line))
-    g_object_set (line, "width-chars", 18, "max-width-chars", 18, "hexpand", TRUE, NULL);
+    g_object_set (line, "width-chars", 16, "max-width-chars", 16, "hexpand", TRUE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
   gtk_box_append (GTK_BOX (box), icon);
   gtk_box_append (GTK_BOX (box), lines);
