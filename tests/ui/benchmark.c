@@ -157,7 +157,16 @@ measure_change (void)
   gtk_window_destroy (GTK_WINDOW (window));
 }
 
+static double
+thread_ms (void)
+{
+  struct timespec time;
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &time);
+  return (double) time.tv_sec * 1e3 + (double) time.tv_nsec / 1e6;
+}
+
 static double awake_since;
+static double worked_before;
 static double longest_stall;
 
 /* The main thread is stalled from one look for events to the next. */
@@ -165,11 +174,12 @@ static int
 timed_poll (GPollFD *descriptors, guint count, int timeout)
 {
   const double stall = now_ms () - awake_since;
-  if (stall > 30)
-    g_debug ("stalled for %.0f ms", stall);
+  if (stall > 15)
+    g_debug ("stalled for %.0f ms, and worked for %.0f of them", stall, thread_ms () - worked_before);
   longest_stall = MAX (longest_stall, stall);
   const int result = g_poll (descriptors, count, timeout);
   awake_since = now_ms ();
+  worked_before = thread_ms ();
   return result;
 }
 
@@ -191,6 +201,7 @@ measure_stall (void)
   TnDocument *document = tn_window_get_document (window);
   tn_drive_rest ();
   awake_since = now_ms ();
+  worked_before = thread_ms ();
   g_main_context_set_poll_func (NULL, timed_poll);
 
   tn_canvas_add_files (tn_window_get_canvas (window), TN_NAMES (orders, customers));

@@ -62,7 +62,7 @@ GtkWidget *
 tn_callout_new (TnDocument *document, const TnMessage *message, gboolean unfolded)
 {
   TnCallout *self = g_object_new (TN_TYPE_CALLOUT, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 5,
-                                  "tooltip-text", message->text, NULL);
+                                   NULL);
   self->document = document;
   self->message = tn_message_copy (message);
   self->unfolded = unfolded;

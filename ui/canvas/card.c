@@ -67,6 +67,13 @@ table_at (const TnOutcome *outcome, guint port)
 }
 
 static void
+set_line (GtkWidget *label, const char *text)
+{
+if (!g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text))
+gtk_label_set_text (GTK_LABEL (label), text);
+}
+
+static void
 update_output (TnCard *self, guint index, const TnOutcome *outcome, gboolean shown)
 {
   const TnPort *port = &self->block->outputs[index];
@@ -76,7 +83,7 @@ update_output (TnCard *self, guint index, const TnOutcome *outcome, gboolean sho
   g_autofree char *rows = table != NULL ? tn_count_rows (n_rows) : NULL;
   g_autofree char *counted = g_strdup_printf ("%s  %s", tn_port_label (port), tn_count (n_rows).text);
   const gboolean alone = tn_ports_count (self->block->outputs) == 1;
-  gtk_label_set_text (GTK_LABEL (widgets->label), table == NULL ? tn_port_label (port)
+  set_line (widgets->label, table == NULL ? tn_port_label (port)
                                                   : alone       ? rows
                                                                 : counted);
 
@@ -164,15 +171,6 @@ update_state (TnCard *self)
   tn_set_accessible_name (self->badge, _ (states[self->state].name));
 }
 
-static void
-set_line (GtkWidget *label, const char *text)
-{
-  if (g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text))
-    return;
-  gtk_label_set_text (GTK_LABEL (label), text);
-  gtk_widget_set_tooltip_text (label, g_utf8_strlen (text, -1) > 18 ? text : NULL);
-}
-
 void
 tn_card_update (TnCard *self)
 {
@@ -249,6 +247,17 @@ tn_card_size_allocate (GtkWidget *widget, int width, int height, G_GNUC_UNUSED i
                                            measure (self->callout, GTK_ORIENTATION_VERTICAL, width, NULL) });
 }
 
+/* Whatever had to be cut short. */
+static gboolean
+tn_card_query_tooltip (GtkWidget *widget, int x, int y, G_GNUC_UNUSED gboolean by_keyboard, GtkTooltip *tooltip)
+{
+GtkWidget *picked = gtk_widget_pick (widget, x, y, GTK_PICK_DEFAULT);
+if (!GTK_IS_LABEL (picked) || !pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (picked))))
+return FALSE;
+gtk_tooltip_set_text (tooltip, gtk_label_get_text (GTK_LABEL (picked)));
+return TRUE;
+}
+
 static void
 tn_card_dispose (GObject *object)
 {
@@ -272,6 +281,7 @@ tn_card_class_init (TnCardClass *class)
   G_OBJECT_CLASS (class)->dispose = tn_card_dispose;
   G_OBJECT_CLASS (class)->finalize = tn_card_finalize;
   GTK_WIDGET_CLASS (class)->size_allocate = tn_card_size_allocate;
+GTK_WIDGET_CLASS (class)->query_tooltip = tn_card_query_tooltip;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (class), "node");
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_LIST_ITEM);
 }
@@ -280,6 +290,7 @@ static void
 tn_card_init (TnCard *self)
 {
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
+gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
 static GtkWidget *

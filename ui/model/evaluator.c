@@ -1,6 +1,7 @@
 #include "model/evaluator.h"
 
 #include "base/memory.h"
+#include "model/background.h"
 
 typedef struct {
   TnOutcome *outcome;
@@ -175,7 +176,7 @@ start_pass (gpointer data)
 
   g_autoptr (GTask) task = g_task_new (self, pass->cancellable, pass_ended, pass);
   g_task_set_task_data (task, pass, NULL);
-  g_task_run_in_thread (task, run_pass);
+  tn_task_run_in_background (task, run_pass);
   return G_SOURCE_REMOVE;
 }
 

@@ -12,11 +12,30 @@
 
 /* A folder with more files than this arrives as one stack, if they are alike. */
 enum { MOST_FILES_APART = 12 };
+/* How much of a JSON file tells whether it is a pipeline. */
+enum { GLANCE = 4096 };
+
+/* Other JSON is data. */
+static gboolean
+looks_like_pipeline (const char *text)
+{
+  return text[strspn (text, "\xef\xbb\xbf \t\r\n")] == '{' && strstr (text, "\"nodes\"") != NULL &&
+         (strstr (text, "\"version\"") != NULL || strstr (text, "\"block\"") != NULL);
+}
 
 gboolean
 tn_is_pipeline_path (const char *path)
 {
-  return g_str_has_suffix (path, ".json") && !g_file_test (path, G_FILE_TEST_IS_DIR);
+  if (g_str_has_suffix (path, TN_PIPELINE_SUFFIX))
+    return TRUE;
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) stream =
+    g_str_has_suffix (path, ".json") && g_file_test (path, G_FILE_TEST_IS_REGULAR)
+      ? g_file_read (file, NULL, NULL)
+      : NULL;
+  char start[GLANCE + 1] = "";
+  return stream != NULL && g_input_stream_read (G_INPUT_STREAM (stream), start, GLANCE, NULL, NULL) > 0 &&
+         looks_like_pipeline (start);
 }
 
 static char *
@@ -140,10 +159,9 @@ paste_nodes (TnDocument *document, const char *text, const TnPosition *position)
 void
 tn_import_text (TnDocument *document, const char *text, const TnPosition *position)
 {
-  const char *start = text + strspn (text, " \t\r\n");
-  if (*start == '{' && strstr (text, "\"nodes\"") != NULL) {
+  if (looks_like_pipeline (text)) {
     paste_nodes (document, text, position);
-  } else if (*start != '\0') {
+  } else if (text[strspn (text, " \t\r\n")] != '\0') {
     const TnBlock *block = tn_block_for (TN_SETTING_LONG_TEXT);
     g_autofree char *literal = tn_spell_literally (text);
     g_autofree char *settings = tn_block_settings_with (block, TN_SETTING_LONG_TEXT, literal);

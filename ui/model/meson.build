@@ -1,4 +1,5 @@
 ui_sources += files(
+  'background.c',
   'building.c',
   'document.c',
   'evaluator.c',

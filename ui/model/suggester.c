@@ -1,5 +1,6 @@
 #include "model/suggester.h"
 
+#include "model/background.h"
 #include "model/evaluator.h"
 #include "model/roles.h"
 #include "settings/declared.h"
@@ -144,7 +145,7 @@ tn_suggester_poll (TnSuggester *suggester)
     g_hash_table_insert (suggester->pending, g_strdup (node->id), cancellable);
     g_autoptr (GTask) task = g_task_new (NULL, cancellable, search_ended, search);
     g_task_set_task_data (task, search, search_free);
-    g_task_run_in_thread (task, run_search);
+    tn_task_run_in_background (task, run_search);
   }
 }
 

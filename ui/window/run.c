@@ -1,5 +1,6 @@
 /* Run: writes the pipeline's outputs, with the same engine as `tenon run`. */
 #include "engine/run.h"
+#include "model/background.h"
 #include "model/naming.h"
 #include "model/roles.h"
 #include "model/state.h"
@@ -144,7 +145,7 @@ start (TnWindow *self)
   g_application_hold (application);
   g_autoptr (GTask) task = g_task_new (self, NULL, ended, application);
   g_task_set_task_data (task, run, NULL);
-  g_task_run_in_thread (task, work);
+  tn_task_run_in_background (task, work);
 }
 
 /* Asks first about files that are someone else's work, except `agreed`, which the user has just chosen. */

@@ -3,6 +3,7 @@
 #include "canvas/widgets.h"
 #include "model/building.h"
 #include "model/naming.h"
+#include "model/roles.h"
 #include "model/state.h"
 #include "pipeline/file.h"
 #include "window/examples.h"
@@ -57,7 +58,25 @@ add_recent (GtkBox *shelves)
   }
 }
 
-/* An example is known by its last step. */
+/* The last step that combines tables, or else the last of all. */
+static const TnBlock *
+main_block (const TnPipeline *pipeline, const TnNode *last)
+{
+  for (guint i = pipeline->n_nodes; i > 0; i--)
+    if (pipeline->nodes[i - 1]->block->category == TN_CATEGORY_COMBINE)
+      return pipeline->nodes[i - 1]->block;
+  return last->block;
+}
+
+/* Its file's name, unless that only repeats the block's. */
+static char *
+example_title (const char *path, const TnBlock *block, const TnNode *last)
+{
+  g_autofree char *stem = g_strdelimit (tn_path_stem (path), "-", ' ');
+  return last->title != NULL && tn_block_match (block, stem) > 1 ? g_strdup (last->title)
+                                                                 : tn_capitalized (stem);
+}
+
 static void
 add_examples (GtkBox *shelves)
 {
@@ -69,9 +88,9 @@ add_examples (GtkBox *shelves)
     const TnNode *last = pipeline != NULL ? tn_last_table_node (pipeline) : NULL;
     if (last == NULL)
       continue;
-    g_autofree char *title = last->title != NULL ? g_strdup (last->title) : tn_path_stem (paths->pdata[i]);
-    add_tile (shelf, tn_tile_new (last->block), title, _ (last->block->title), "win.open-example",
-              paths->pdata[i]);
+    const TnBlock *block = main_block (pipeline, last);
+    g_autofree char *title = example_title (paths->pdata[i], block, last);
+    add_tile (shelf, tn_tile_new (block), title, _ (block->title), "win.open-example", paths->pdata[i]);
   }
 }
 
