@@ -194,6 +194,7 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   warn_of_unpaired (job, TN_OLD, used_old);
   warn_of_unpaired (job, TN_NEW, used_new);
   plan_outputs (job, versions);
+  job->multiplies = TRUE;
   return TRUE;
 }
 

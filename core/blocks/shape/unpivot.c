@@ -158,7 +158,7 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   plan_names (job, state, settings->names_to);
   plan_values (job, state, settings->values_to);
   state->drop_blanks = settings->drop_blanks;
-  job->traced = TRUE;
+  job->multiplies = job->traced = TRUE;
   return TRUE;
 }
 
