@@ -69,6 +69,19 @@ describe_unset (const TnField *field)
 }
 
 static void
+offer_unset (const TnField *field, TnPicker *picker)
+{
+  g_autofree char *placeholder = describe_unset (field);
+  const char *label = placeholder;
+
+  if (field->implied == NULL && field->parent->kind == &tn_map_field)
+    label = _("Automatic");
+  else if (field->compact)
+    label = _("Not set");
+  tn_picker_offer (picker, (TnOption){ .label = label });
+}
+
+static void
 list (TnField *field, TnPicker *picker)
 {
   const TnSetting *setting = field->setting;

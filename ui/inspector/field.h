@@ -64,23 +64,23 @@ TnField *tn_field_new (TnField *parent, const TnSetting *setting, gboolean compa
 TnField *tn_field_new_of_kind (TnFormState *form, const TnSetting *setting, const TnFieldKind *kind);
 
 /* `detected` may be NULL. */
-void tn_field_show (TnField *field, json_object *value, json_object *detected);
+void tn_field_show (TnField *self, json_object *value, json_object *detected);
 /* Shows the same value again, after a change in how much of it is to be seen. */
-void tn_field_refresh (TnField *field);
+void tn_field_refresh (TnField *self);
 
 /* These take the value; NULL unsets. The field may be gone afterwards. */
-void tn_field_commit (TnField *field, json_object *value);
-void tn_field_commit_typed (TnField *field, json_object *value);
+void tn_field_commit (TnField *self, json_object *value);
+void tn_field_commit_typed (TnField *self, json_object *value);
 
 /* The value, or else what is implied. */
-json_object *tn_field_effective (const TnField *field);
+json_object *tn_field_effective (const TnField *self);
 /* The columns of the input that a setting names, or NULL while they are unknown. */
-const TnSchema *tn_field_schema (const TnField *field, const TnSetting *setting);
+const TnSchema *tn_field_schema (const TnField *self, const TnSetting *setting);
 /* What the node offers for this setting: a list, or NULL. */
-json_object *tn_field_offers (const TnField *field);
-const char *tn_field_label (const TnField *field);
+json_object *tn_field_offers (const TnField *self);
+const char *tn_field_label (const TnField *self);
 /* What to show while it is unset: "Automatic (;)". `implied` is the implied value in words, or NULL. */
-char *tn_field_placeholder (const TnField *field, const char *implied);
+char *tn_field_placeholder (const TnField *self, const char *implied);
 
 /* A new item of a list or a map. */
 json_object *tn_value_new_blank (const TnSetting *setting);

@@ -5,16 +5,17 @@ static void
 drop_pool (TnLabelPool *pool)
 {
   for (guint i = 0; i < pool->n_rows * pool->n_columns; i++)
-    if (pool->slots[i].label != NULL)
-      gtk_widget_unparent (GTK_WIDGET (pool->slots[i].label));
+
+    gtk_widget_unparent (GTK_WIDGET (pool->slots[i].label));
   g_free (pool->slots);
   *pool = (TnLabelPool){ 0 };
 }
 
 /* Keeps the labels that there are, to be filled anew. */
 static void
-grow_pool (TnLabelPool *pool, guint n_rows, guint n_columns)
+grow_pool (TnCellGrid *self, TnLabelKind kind, guint n_rows, guint n_columns)
 {
+  TnLabelPool *pool = &self->pools[kind];
   const guint n_before = pool->n_rows * pool->n_columns;
 
   if (n_rows <= pool->n_rows && n_columns <= pool->n_columns)
@@ -22,8 +23,11 @@ grow_pool (TnLabelPool *pool, guint n_rows, guint n_columns)
   pool->n_rows = MAX (pool->n_rows, n_rows);
   pool->n_columns = MAX (pool->n_columns, n_columns);
   pool->slots = g_renew (TnLabelSlot, pool->slots, (gsize) pool->n_rows * pool->n_columns);
-  for (guint i = 0; i < pool->n_rows * pool->n_columns; i++)
-    pool->slots[i] = (TnLabelSlot){ .label = i < n_before ? pool->slots[i].label : NULL };
+  for (guint i = 0; i < pool->n_rows * pool->n_columns; i++) {
+    pool->slots[i] = (TnLabelSlot){ .label = i < n_before ? pool->slots[i].label : tn_cell_label_new (kind) };
+    if (i >= n_before)
+      gtk_widget_set_parent (GTK_WIDGET (pool->slots[i].label), GTK_WIDGET (self));
+  }
 }
 
 static TnLabelSlot *
@@ -78,10 +82,6 @@ place_label (TnCellGrid *self, TnLabelKind kind, TnSpot spot)
 {
   TnLabelSlot *slot = slot_of (&self->pools[kind], spot);
 
-  if (slot->label == NULL) {
-    slot->label = tn_cell_label_new (kind);
-    gtk_widget_set_parent (GTK_WIDGET (slot->label), GTK_WIDGET (self));
-  }
   if (!slot->filled || slot->spot.place != spot.place || slot->spot.column != spot.column) {
     tn_cell_label_show (slot->label, self->view, spot.place, spot.column);
     slot->spot = spot;
@@ -104,14 +104,13 @@ tn_cell_grid_place_labels (TnCellGrid *self)
     const TnRegion region = region_of (self, kind);
     TnLabelPool *pool = &self->pools[kind];
 
-    grow_pool (pool, region.n_places, region.n_columns);
+    grow_pool (self, kind, region.n_places, region.n_columns);
     for (guint32 row = 0; row < region.n_places; row++)
       for (guint column = 0; column < region.n_columns; column++)
         place_label (self, kind, (TnSpot){ region.first_place + row, region.first_column + column });
-    for (TnLabelSlot *slot = pool->slots; slot != NULL && slot < pool->slots + pool->n_rows * pool->n_columns;
-         slot++)
-      if (slot->label != NULL)
-        gtk_widget_set_child_visible (GTK_WIDGET (slot->label), is_in_sight (self, kind, slot));
+    for (guint i = 0; i < pool->n_rows * pool->n_columns; i++)
+      gtk_widget_set_child_visible (GTK_WIDGET (pool->slots[i].label),
+                                    is_in_sight (self, kind, &pool->slots[i]));
   }
   place (self->ring, tn_cell_grid_has_cells (self) ? area_of_label (self, TN_LABEL_CELL, self->cursor)
                                                    : GRAPHENE_RECT_INIT (0, 0, 0, 0));

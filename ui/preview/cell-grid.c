@@ -102,11 +102,24 @@ void
 tn_cell_grid_reveal_column (TnCellGrid *self, guint column)
 {
   self->to_reveal = column;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+static TnRegion
+find_sight (TnCellGrid *self)
+{
+  const TnSpot first = tn_cell_grid_spot_at (self, self->gutter_width, self->heading_height);
+  const TnSpot last =
+    tn_cell_grid_spot_at (self, MAX (gtk_widget_get_width (GTK_WIDGET (self)), self->gutter_width),
+                          MAX (gtk_widget_get_height (GTK_WIDGET (self)), self->heading_height));
+
+  return (TnRegion){ first.place, MIN (last.place - first.place + 1, count_rows (self)), first.column,
+                     MIN (last.column - first.column + 1, self->widths.n_columns) };
 }
 
 static void
-tn_cell_grid_size_allocate (GtkWidget *widget, int width, int height, int baseline G_GNUC_UNUSED)
+tn_cell_grid_size_allocate (GtkWidget *widget, int width G_GNUC_UNUSED, int height G_GNUC_UNUSED,
+                            int baseline G_GNUC_UNUSED)
 {
   TnCellGrid *self = TN_CELL_GRID (widget);
   const TnFontSize font = tn_font_size_of (widget);
@@ -120,11 +133,7 @@ tn_cell_grid_size_allocate (GtkWidget *widget, int width, int height, int baseli
   self->to_reveal = TN_NO_COLUMN;
   self->allocating = FALSE;
 
-  const TnSpot first = tn_cell_grid_spot_at (self, self->gutter_width, self->heading_height);
-  const TnSpot last =
-    tn_cell_grid_spot_at (self, MAX (width, self->gutter_width), MAX (height, self->heading_height));
-  self->in_sight = (TnRegion){ first.place, MIN (last.place - first.place + 1, count_rows (self)),
-                               first.column, MIN (last.column - first.column + 1, self->widths.n_columns) };
+  self->in_sight = find_sight (self);
   tn_cell_grid_place_labels (self);
   if (self->menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->menu));
@@ -202,8 +211,7 @@ tn_cell_grid_resize_column (TnCellGrid *self, guint column, int width)
   if (column >= self->widths.n_columns)
     return;
   tn_column_widths_choose (&self->widths, self->view->table, column, width);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 void
@@ -236,6 +244,7 @@ tn_cell_grid_set_view (TnCellGrid *self, TnView *view)
   configure_adjustments (self);
   place_cursor (self, self->anchor, self->cursor);
   tn_cell_grid_set_finds (self, NULL);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_accessible_update_relation (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_RELATION_ROW_COUNT,
                                   (int) count_rows (self), GTK_ACCESSIBLE_RELATION_COL_COUNT,
                                   (int) self->widths.n_columns, -1);
@@ -254,10 +263,18 @@ tn_cell_grid_set_finds (TnCellGrid *self, const TnFinds *finds)
   tn_cell_grid_forget_labels (self);
 }
 
+/* Adding labels asks for a resize, and GTK can lose one that is asked for while it only moves things. */
 static void
 on_scrolled (TnCellGrid *self)
 {
-  if (!self->allocating)
+  if (self->allocating)
+    return;
+
+  const TnRegion sight = find_sight (self);
+  const TnLabelPool *cells = &self->pools[TN_LABEL_CELL];
+  if (sight.n_places > cells->n_rows || sight.n_columns > cells->n_columns)
+    gtk_widget_queue_resize (GTK_WIDGET (self));
+  else
     gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 

@@ -76,7 +76,7 @@ panels_open (Panels *panels, const char *name, const char *settings, const char 
     g_autofree char *file = g_strconcat (id, ".csv", NULL);
     g_autofree char *reading = g_strdup_printf ("{\"path\": \"%s\"}", file);
     sandbox_write (panels->sandbox, file, inputs[i], -1);
-    if (n_ports == 0)
+    if (n_ports == 0 || (i >= n_ports && !block->inputs[n_ports - 1].many))
       continue;
     replace (&pipeline,
              tn_pipeline_add_node (pipeline, id, tn_block_find ("read"), reading, &(TnPosition){ 0, 0 }));
@@ -91,7 +91,7 @@ panels_open (Panels *panels, const char *name, const char *settings, const char 
 void
 panels_settle (Panels *panels)
 {
-  wait_until (!tn_document_is_busy (panels->document));
+  tn_wait_until (!tn_document_is_busy (panels->document));
   gtk_test_widget_wait_for_draw (panels->window);
 }
 

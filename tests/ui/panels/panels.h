@@ -4,6 +4,7 @@
 #include "inspector/form.h"
 #include "inspector/inspector.h"
 #include "support/sandbox.h"
+#include "ui/support.h"
 
 typedef struct {
   Sandbox *sandbox;
@@ -15,18 +16,14 @@ void panels_init (int *argc, char ***argv);
 Panels *panels_new (void);
 void panels_free (Panels *panels);
 
-/* Shows a node of that block, with the id "it", that reads each CSV of a NULL-terminated list. */
+/* Shows a node of that block, with the id "it", wired to as many CSVs of a NULL-terminated list as it takes.
+ */
 void panels_open (Panels *panels, const char *block, const char *settings, const char *const *inputs);
 /* Waits for the outcomes, and for a frame that shows them. */
 void panels_settle (Panels *panels);
 void panels_assert_settings (Panels *panels, const char *expected);
 TnField *panels_form (Panels *panels);
 GtkWidget *panels_field (Panels *panels, const char *setting);
-
-/* Runs the main loop until a condition holds; the test's time limit ends a wait in vain. */
-#define wait_until(condition)                                                                                \
-  while (!(condition))                                                                                       \
-  g_main_context_iteration (NULL, TRUE)
 
 /* The visible widgets of a type, in the order of the tree. */
 GPtrArray *find_all (gpointer root, GType type);

@@ -65,9 +65,9 @@ copy (Panels *panels, const char *action)
 
   gdk_clipboard_set_content (clipboard, NULL);
   gtk_widget_activate_action (GTK_WIDGET (grid_of (panels)), action, NULL);
-  wait_until (gdk_clipboard_get_content (clipboard) != NULL);
+  tn_wait_until (gdk_clipboard_get_content (clipboard) != NULL);
   gdk_clipboard_read_text_async (clipboard, NULL, keep_text, &text);
-  wait_until (text != NULL);
+  tn_wait_until (text != NULL);
   return text;
 }
 
@@ -79,7 +79,7 @@ test_sort_copy_export (void)
   panels_open (panels, "limit", "{'rows': 3}", orders);
   TnCellGrid *grid = grid_of (panels);
   g_signal_emit_by_name (grid, "heading-activated", 2);
-  wait_until (tn_cell_grid_get_view (grid)->sorted_by == 2);
+  tn_wait_until (tn_cell_grid_get_view (grid)->sorted_by == 2);
   tn_cell_grid_move_cursor (grid, (TnSpot){ 1, 1 }, TRUE);
   g_autofree char *copied = copy (panels, "rows.copy-with-names");
   g_assert_cmpstr (copied, ==, "<b>&\tamount\n\t9\n<i>\t10\n");
@@ -87,12 +87,13 @@ test_sort_copy_export (void)
   /* The order outlasts an edit. */
   g_signal_emit_by_name (grid, "heading-activated", 2);
   tn_document_set_settings (panels->document, "it", "{\"rows\": 2}", "Edit", NULL);
-  wait_until (tn_cell_grid_get_view (grid)->table->n_rows == 2 && tn_cell_grid_get_view (grid)->descending);
+  tn_wait_until (tn_cell_grid_get_view (grid)->table->n_rows == 2 &&
+                 tn_cell_grid_get_view (grid)->descending);
 
   TnOutlet outlet = { .widget = panels->preview, .document = panels->document };
   g_autofree char *path = g_build_filename (panels->sandbox->folder, "out.csv", NULL);
   tn_outlet_export (&outlet, tn_cell_grid_get_view (grid), path);
-  wait_until (outlet.exporting == NULL);
+  tn_wait_until (outlet.exporting == NULL);
   g_autofree char *exported = sandbox_read (panels->sandbox, "out.csv");
   g_assert_cmpstr (exported, ==, "id,<b>&,amount\n1,<i>,10\n2,,9\n");
 }
@@ -106,14 +107,14 @@ test_find (void)
   gtk_widget_activate_action (panels->preview, "preview.find", NULL);
   GtkEditable *entry = find_nth (panels->preview, GTK_TYPE_SEARCH_ENTRY, 0);
   gtk_editable_set_text (entry, "10");
-  wait_until (find_text (panels->preview, "1 of 2 rows") != NULL);
+  tn_wait_until (find_text (panels->preview, "1 of 2 rows") != NULL);
   g_signal_emit_by_name (entry, "activate");
   g_assert_nonnull (find_text (panels->preview, "2 of 2 rows"));
   g_autofree char *copied = copy (panels, "rows.copy");
   g_assert_cmpstr (copied, ==, "100");
 
   gtk_editable_set_text (entry, "plum");
-  wait_until (find_text (panels->preview, "Not found") != NULL);
+  tn_wait_until (find_text (panels->preview, "Not found") != NULL);
 }
 
 static gboolean
@@ -130,11 +131,11 @@ test_profile (void)
 
   panels_open (panels, "limit", "{'rows': 3}", orders);
   click_text (panels->preview, "Profile");
-  wait_until (card_says (panels, 2, "Least: 9. Middle: 10. Greatest: 100"));
+  tn_wait_until (card_says (panels, 2, "Least: 9. Middle: 10. Greatest: 100"));
   g_assert_true (card_says (panels, 1, "<b>&, text. Blank: 1 · 33.3%"));
 
   tn_document_set_settings (panels->document, "it", "{\"rows\": 2}", "Edit", NULL);
-  wait_until (card_says (panels, 2, "Greatest: 10."));
+  tn_wait_until (card_says (panels, 2, "Greatest: 10."));
 }
 
 static void
@@ -192,7 +193,7 @@ test_largest_table (void)
   gtk_window_present (GTK_WINDOW (window));
   gtk_test_widget_wait_for_draw (window);
   tn_cell_grid_move_cursor (grid, (TnSpot){ G_MAXUINT32, G_MAXUINT }, FALSE);
-  wait_until (find_cell (grid, "2,000,000,000") != NULL);
+  tn_wait_until (find_cell (grid, "2,000,000,000") != NULL);
 
   graphene_rect_t last_row;
   g_assert_true (gtk_widget_compute_bounds (find_cell (grid, "2,000,000,000"), GTK_WIDGET (grid), &last_row));
