@@ -1,4 +1,5 @@
 """Shapes of input that make joins slow when nobody has thought of them."""
+
 import duckdb
 import polars as pl
 
@@ -61,12 +62,14 @@ def as_of_with(make, by):
         make,
         pipeline("asofJoin", {"keyColumn": "ts", "byColumns": by, "direction": "backward", "columns": ["price"]}),
         peers(
-            f"""select l.* exclude (t), price from (select *, ts::timestamp t from {text('left')}) l
-                asof left join (select *, ts::timestamp t from {text('right')}) r
-                on {''.join(f'l.{key} = r.{key} and ' for key in by)} l.t >= r.t""",
-            lambda: side("left")
-            .join_asof(side("right").select("t", "price", *by), on="t", by=by or None, check_sortedness=False)
-            .drop("t"),
+            f"""select l.* exclude (t), price from (select *, ts::timestamp t from {text("left")}) l
+                asof left join (select *, ts::timestamp t from {text("right")}) r
+                on {"".join(f"l.{key} = r.{key} and " for key in by)} l.t >= r.t""",
+            lambda: (
+                side("left")
+                .join_asof(side("right").select("t", "price", *by), on="t", by=by or None, check_sortedness=False)
+                .drop("t")
+            ),
         ),
     )
 
@@ -158,18 +161,26 @@ WORKLOADS = {
     ),
     "non-latin": ignoring(),
     "crlf": Workload(
-        generated(left=("n(5000000)", ORDERS, r", new_line '\r\n'"), right=("n(500000)", CUSTOMERS, r", new_line '\r\n'")),
+        generated(
+            left=("n(5000000)", ORDERS, r", new_line '\r\n'"), right=("n(500000)", CUSTOMERS, r", new_line '\r\n'")
+        ),
         pipeline("join", {"on": ["customer"]}),
         peers(f"from {text('left')} left join {text('right')} using (customer)", on_customer),
     ),
     "huge-right": join_on_key(
-        ("n(1000)", " r(1, n(11000000)) * 3 as k, i as a"), ("n(10000000)", "i * 3 as k, md5(i::text) as b"), as_number=True
+        ("n(1000)", " r(1, n(11000000)) * 3 as k, i as a"),
+        ("n(10000000)", "i * 3 as k, md5(i::text) as b"),
+        as_number=True,
     ),
     "asof-one-group": as_of_with(ticks(1000003), []),
     "asof-many-groups": as_of_with(ticks(1000003, "n(1000000)"), ["ticker"]),
     "nested-ranges": unequal(
         ("n(1000000)", f"i as visit, r(1, {NESTS} * 1000) as point"),
-        ("n(400000)", f"if(i = 0, 0, i // 8 * 1000 + i % 8 * 60) as low, if(i = 0, {NESTS}, i // 8) * 1000 + 999 - i % 8 * 60 as high"),
+        (
+            "n(400000)",
+            f"if(i = 0, 0, i // 8 * 1000 + i % 8 * 60) as low,"
+            f" if(i = 0, {NESTS}, i // 8) * 1000 + 999 - i % 8 * 60 as high",
+        ),
         [("point", ">=", "low"), ("point", "<=", "high")],
     ),
     "two-inequalities": unequal(

@@ -1,0 +1,40 @@
+import unittest
+
+from harness import Case, lookup_nodes, node
+
+
+class Explain(Case):
+    def setUp(self):
+        super().setUp()
+        self.path = self.pipeline([
+            *lookup_nodes(),
+            node("large", "filter", {"table": "named"}, where="amount >= 10 and name <> 'Cy'"),
+            node("slim", "select", {"table": "large"}, columns=["name"]),
+            node("out", "write", {"table": "slim"}, path="out.csv"),
+        ])
+
+    def test_steps(self):
+        before = self.files()
+        text = self.tenon("explain", self.path).stdout
+        self.assertEqual(self.files(), before)
+        self.assertIn("    order     integer\n  = customer  integer\n    amount    decimal\n  + name      text\n"
+                      "  No row is repeated.\n  Streams the left table.\n  Holds the right table in memory.\n"
+                      '  Pushed down from "large" to the left table: amount >= 10\n\n', text)
+        self.assertIn('never converted: "order".', text)
+
+    def test_rows_can_multiply(self):
+        nodes = [*lookup_nodes()[:2], node("all", "join", {"left": "orders", "right": "customers"})]
+        self.assertIn("Rows can multiply.", self.tenon("explain", self.pipeline(nodes)).stdout)
+
+    def test_types_come_from_all_values(self):
+        self.write("orders.csv", "customer\n" + "10\n" * 600000 + "10.5\n")
+        self.assertIn("customer  decimal", self.tenon("explain", self.pipeline(lookup_nodes())).stdout)
+
+    def test_after_a_run(self):
+        text = self.tenon("explain", self.path, "--run").stdout
+        self.assertEqual(self.read("out.csv"), "name\nAnn\n")
+        self.assertRegex(text, r"Took \d+\.\d{3} s; result: 3 rows\.")
+        self.assertRegex(text, r"Took \d+\.\d{3} s; written: 1 row\.\n$")
+
+
+unittest.main()
