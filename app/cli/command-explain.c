@@ -37,9 +37,11 @@ static void
 append_figures (GString *text, const TnExplainedStep *step)
 {
   char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+  char serial[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append_printf (text, "  Took %s s",
-                          g_ascii_formatd (seconds, sizeof seconds, "%.3f", step->seconds));
+  g_string_append_printf (text, "  Took %s s (serial work: %s s)",
+                          g_ascii_formatd (seconds, sizeof seconds, "%.3f", step->seconds),
+                          g_ascii_formatd (serial, sizeof serial, "%.3f", step->serial_seconds));
   for (guint port = 0; port < TN_MAX_OUTPUTS; port++)
     if (step->counted[port])
       g_string_append_printf (text, "; %s: %s",

@@ -19,6 +19,7 @@ struct TnWorkers {
   guint n_started; /* seats with a thread; the first is the caller's */
   Seat *seats;
   GCancellable *cancellable;
+  gint64 shared_time;
 
   pthread_mutex_t lock;
   pthread_cond_t changed;
@@ -89,6 +90,12 @@ tn_workers_cancelled (const TnWorkers *workers)
   return g_cancellable_is_cancelled (workers->cancellable);
 }
 
+gint64
+tn_workers_shared_time (const TnWorkers *workers)
+{
+  return workers->shared_time;
+}
+
 /* A task that has been claimed always runs, so later ones may wait for it. */
 static void
 take_tasks (TnWorkers *workers, TnWorker *worker)
@@ -147,6 +154,8 @@ invite (TnWorkers *workers, guint n_seats)
 gboolean
 tn_workers_run (TnWorkers *workers, gsize n_tasks, TnTask task, gpointer context)
 {
+  const gint64 start = g_get_monotonic_time ();
+
   workers->task = task;
   workers->context = context;
   workers->n_tasks = n_tasks;
@@ -162,6 +171,7 @@ tn_workers_run (TnWorkers *workers, gsize n_tasks, TnTask task, gpointer context
   while (workers->n_busy > 0)
     pthread_cond_wait (&workers->changed, &workers->lock);
   pthread_mutex_unlock (&workers->lock);
+  workers->shared_time += n_tasks > 1 ? g_get_monotonic_time () - start : 0;
   return !workers->failed && !tn_workers_cancelled (workers);
 }
 

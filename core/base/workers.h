@@ -21,6 +21,8 @@ TnWorkers *tn_workers_new (guint count, GCancellable *cancellable);
 void tn_workers_free (TnWorkers *workers);
 guint tn_workers_count (const TnWorkers *workers);
 gboolean tn_workers_cancelled (const TnWorkers *workers);
+/* The microseconds so far in rounds of several tasks, which more cores would shorten. */
+gint64 tn_workers_shared_time (const TnWorkers *workers);
 
 /* Starts tasks 0 to n_tasks - 1 in that order, here and on the other threads, and waits for them.
  * FALSE if one failed or the run was cancelled. A task must not call this. */

@@ -13,7 +13,8 @@ typedef struct {
   /* After a run. */
   guint64 n_rows[TN_MAX_OUTPUTS]; /* of each port that is `counted`; of what it writes, first */
   gboolean counted[TN_MAX_OUTPUTS];
-  double seconds; /* its share of the run's time */
+  double seconds;        /* its share of the run's time */
+  double serial_seconds; /* of work that more cores cannot share, such as writing to a file */
 } TnExplainedStep;
 
 /* An array of TnExplainedStep, each after those that feed it; or NULL with an error. With `runs` the pipeline

@@ -77,9 +77,13 @@ deliver (TnPiece *piece)
   tn_log_move (&stage->job.log, &piece->log);
   if (piece->chunk != NULL)
     tn_table_append (stage->outlets[piece->port].table, piece->chunk);
-  if (piece->parcel != NULL && !stage->block->gather (&stage->job, stage->state, piece->parcel))
-    return tn_stage_fail (stage, &stage->job.log);
-  return TRUE;
+  if (piece->parcel == NULL)
+    return TRUE;
+
+  const gint64 start = g_get_monotonic_time ();
+  const gboolean gathered = stage->block->gather (&stage->job, stage->state, piece->parcel);
+  stage->serial_microseconds += g_get_monotonic_time () - start;
+  return gathered || tn_stage_fail (stage, &stage->job.log);
 }
 
 static void

@@ -34,15 +34,33 @@ goes_through_step (const TnFeed *feed)
   return feed->flow != TN_FLOW_WHOLE && feed->flow != TN_FLOW_PULLED;
 }
 
+typedef struct {
+  gint64 all, shared;
+} Clock;
+
+static Clock
+read_clock (const TnStage *stage)
+{
+  return (Clock){ g_get_monotonic_time (), tn_workers_shared_time (stage->job.workers) };
+}
+
+static void
+charge (TnStage *stage, Clock start)
+{
+  const Clock now = read_clock (stage);
+  stage->microseconds += now.all - start.all;
+  stage->serial_microseconds += now.all - start.all - (now.shared - start.shared);
+}
+
 static gboolean
 call (TnStage *stage, gboolean (*function) (TnJob *job, TnState *state))
 {
   if (function == NULL || is_rehearsal (stage))
     return TRUE;
 
-  const gint64 start = g_get_monotonic_time ();
+  const Clock start = read_clock (stage);
   const gboolean succeeded = function (&stage->job, stage->state);
-  stage->microseconds += g_get_monotonic_time () - start;
+  charge (stage, start);
   return succeeded || tn_stage_fail (stage, &stage->job.log);
 }
 
@@ -61,7 +79,7 @@ check_widths (TnStage *stage)
 static gboolean
 plan (TnStage *stage)
 {
-  const gint64 start = g_get_monotonic_time ();
+  const Clock start = read_clock (stage);
   TnJob *job = &stage->job;
 
   for (guint i = 0; i < job->n_inputs; i++) {
@@ -75,7 +93,7 @@ plan (TnStage *stage)
 
   const gboolean planned =
     stage->block->plan == NULL || stage->block->plan (job, stage->state, stage->settings);
-  stage->microseconds += g_get_monotonic_time () - start;
+  charge (stage, start);
   return planned ? check_widths (stage) : tn_stage_fail (stage, &job->log);
 }
 

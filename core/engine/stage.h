@@ -53,6 +53,7 @@ struct TnStage {
   GArray *sieve_keys;   /* a sieve's settings */
 
   gint64 microseconds;
+  gint64 serial_microseconds; /* of work that only one thread can do at a time */
   TnPhase phase;
   gboolean routed;  /* it is settled which of the feeds out of it are fused */
   guint next_input; /* streamed inputs take turns */
