@@ -63,6 +63,7 @@ add_column (TnJob *job, const TnSettings *settings, const char *name, TnType typ
 static gboolean
 plan (TnJob *job, TnState *state, const TnSettings *settings)
 {
+  job->multiplies = settings->keep == TN_KEEP_ALL;
   return tn_fuzzy_plan_bind (&state->plan, &state->matching.compared, job, settings) &&
          tn_matching_plan (&state->matching, job, &settings->match, settings->kind) &&
          (settings->status_column == NULL ||
