@@ -1,6 +1,6 @@
 #include "io/blanking.h"
 
-#include "table/tally.h"
+#include "io/spelling.h"
 
 typedef struct {
   const guint8 *marker_columns;
@@ -9,10 +9,16 @@ typedef struct {
 } Blanks;
 
 static inline gboolean
+may_be_void (TnText value)
+{
+  return value.length > 0 && !g_ascii_isdigit (value.bytes[0]) && value.bytes[0] != '-';
+}
+
+static inline gboolean
 is_blank (const Blanks *blanks, guint column, TnText value)
 {
   if (blanks->marker_columns != NULL)
-    return blanks->marker_columns[column] && tn_text_is_marker (value);
+    return blanks->marker_columns[column] && may_be_void (value) && tn_text_is_void (value, TRUE);
   for (guint i = 0; i < blanks->n_texts; i++)
     if (tn_text_equal (value, blanks->texts[i]))
       return TRUE;

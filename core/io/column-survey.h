@@ -1,50 +1,56 @@
-/* What the cells of one column have been, and the type that follows from them. Surveys of chunks merge in any
- * order into the same survey of the whole column. */
+/* What the cells of one column of one file have been. Surveys of blocks merge in any order into the same
+ * survey of the whole column. */
 #pragma once
 
-#include "table/cells.h"
-#include "table/schema.h"
+#include "io/rows.h"
+#include "io/spelling.h"
 #include "table/tally.h"
 
 #define TN_ODD_EXAMPLES 3
 
+/* A value for a message. */
+typedef struct {
+  guint64 line; /* 0 if there is none */
+  char value[40];
+} TnSighting;
+
 /* Zeroed, it has seen nothing. */
 typedef struct {
-  TnTally tally;
-  guint64 n_plain;   /* numbers, booleans, dates and times */
-  guint64 n_markers; /* NA and the like */
-  guint64 n_odd;     /* any other text; counted loosely once it is most of a chunk */
-  guint n_examples;
-  guint64 odd_lines[TN_ODD_EXAMPLES];
-  char odd_values[TN_ODD_EXAMPLES][32];
-  /* The first value that is odd, or else the first of all. */
-  guint64 sample_rank; /* higher is better; 0 without a sample */
-  char sample[32];
+  TnTally plain;                    /* of texts in plain spelling */
+  TnTally stored;                   /* of cells that the file holds as numbers or dates */
+  TnTally respelled[TN_N_READINGS]; /* of the other values, as each reading has them */
+  TnTraits traits[TN_N_READINGS];
+  guint8 fitting;   /* the readings that some of those others fit */
+  guint8 ruled_out; /* the readings that some value does not fit */
+  guint8 differing; /* bit a + b: some value reads as two different ones, by the readings a and b */
+
+  guint64 n_values;  /* numbers, booleans, dates and times */
+  guint64 n_markers; /* NA and the like, or only spaces */
+  guint64 n_odd;     /* any other text; estimated once there is much of it */
+
+  TnSighting first;        /* of all; its line only orders it */
+  TnSighting other;        /* the first that is not in plain spelling */
+  TnSighting two_ways;     /* the first that reads in two ways */
+  TnSighting amount;       /* the first with a currency or the like */
+  TnSighting one_sided[2]; /* the first that needs a point or the day first; a comma or the month first */
+  TnSighting odd[TN_ODD_EXAMPLES];
 } TnColumnSurvey;
 
-/* What the user has said about a column. */
+/* What the user and the file's format have said about a column. */
 typedef struct {
   const char *name;
-  TnKind forced;          /* TN_ANY if no type is */
-  gboolean usual_markers; /* `blanks` has not replaced them */
+  TnKind forced;              /* TN_ANY if no type is */
+  gboolean usual_markers;     /* `blanks` has not replaced them */
+  gboolean year_first_is_set; /* by `dateOrder` */
+  gboolean texts_are_no_numbers;
 } TnColumnRule;
 
-/* The cells being surveyed, and where their rows came from. */
-typedef struct TnSurveyed TnSurveyed;
-struct TnSurveyed {
-  const TnCells *cells;
-  const char *shown;
-  guint64 first_line;
-  guint64 (*line_of) (TnSurveyed *surveyed, guint32 row);
-};
-
-/* Fills a zeroed survey. Fails on a value that does not fit a forced type. */
-gboolean tn_column_survey (TnColumnSurvey *survey, const TnColumnRule *rule, TnSurveyed *surveyed,
-                           guint column, TnLog *log);
+/* Fills a zeroed survey. `known` is that of the file's first block, or zeroed; it spares work. */
+void tn_column_survey (TnColumnSurvey *survey, const TnColumnSurvey *known, const TnColumnRule *rule,
+                       TnRows *rows, guint column);
 void tn_column_survey_merge (TnColumnSurvey *survey, const TnColumnSurvey *other);
 
-TnType tn_column_survey_type (const TnColumnSurvey *survey, const TnColumnRule *rule);
-/* Whether markers in such a column are blank. */
-gboolean tn_type_blanks_markers (TnType type);
-/* TnColumn.doubt, or NULL. */
-TnMessage *tn_column_survey_doubt (const TnColumnSurvey *survey, const TnColumnRule *rule, const char *shown);
+/* Whether two of these readings disagree on some value. */
+gboolean tn_column_survey_differs (const TnColumnSurvey *survey, guint readings);
+/* What its values have shown, by any reading that is left. */
+TnTraits tn_column_survey_traits (const TnColumnSurvey *survey);

@@ -32,7 +32,7 @@ tn_csv_blocks_new (const TnSource *source, const TnCsvLayout *layout)
   blocks->source = source;
   blocks->layout = layout;
   blocks->block_bytes = MAX (BLOCK_BYTES, layout->shape.n_columns * BYTES_PER_COLUMN);
-  blocks->count = (tn_source_size (source) - layout->offset + blocks->block_bytes - 1) / blocks->block_bytes;
+  blocks->count = (layout->end - layout->offset + blocks->block_bytes - 1) / blocks->block_bytes;
   blocks->tail = g_byte_array_new ();
   blocks->tail_line = blocks->next_line = layout->line;
   tn_turn_init (&blocks->turn);
@@ -53,10 +53,10 @@ tn_csv_blocks_count (const TnCsvBlocks *blocks)
   return blocks->count;
 }
 
-guint64
-tn_csv_blocks_end (const TnCsvBlocks *blocks, gsize index)
+static guint64
+end_of_block (const TnCsvBlocks *blocks, gsize index)
 {
-  return MIN (blocks->layout->offset + (index + 1) * blocks->block_bytes, tn_source_size (blocks->source));
+  return MIN (blocks->layout->offset + (index + 1) * blocks->block_bytes, blocks->layout->end);
 }
 
 static gboolean
@@ -90,6 +90,7 @@ cut_rows (TnCsvBlocks *blocks, char *bytes, gsize length, gboolean is_last, TnCs
     rows->raw.text = (TnText){ start, tail->len + split.length };
     rows->most_cells = tail->len + split.most_cells;
     rows->unchecked = split.only_ascii ? tail->len : rows->raw.text.length;
+    rows->n_lines = blocks->next_line + (is_last ? split.all_lines : split.lines) - blocks->tail_line;
     blocks->tail_line = blocks->next_line + split.lines;
     g_byte_array_set_size (tail, 0);
   }
@@ -99,11 +100,12 @@ cut_rows (TnCsvBlocks *blocks, char *bytes, gsize length, gboolean is_last, TnCs
 }
 
 gboolean
-tn_csv_blocks_read (TnCsvBlocks *blocks, gsize index, TnCsvRows *rows, TnArena *arena, TnLog *log)
+tn_csv_blocks_read (TnCsvBlocks *blocks, gsize index, TnCsvRows *rows, TnLog *log)
 {
+  TnArena *arena = rows->rows.arena;
   const guint64 offset = blocks->layout->offset + index * blocks->block_bytes;
   const gboolean is_last = index + 1 == blocks->count;
-  gsize length = tn_csv_blocks_end (blocks, index) - offset;
+  gsize length = end_of_block (blocks, index) - offset;
   char *bytes = (char *) tn_arena_alloc (arena, HEADROOM + length + 2 * TN_PADDING) + HEADROOM;
 
   bytes += -(guintptr) bytes % TN_PADDING; /* so that no vector straddles two cache lines */
@@ -118,7 +120,8 @@ tn_csv_blocks_read (TnCsvBlocks *blocks, gsize index, TnCsvRows *rows, TnArena *
   blocks->broken = !read;
   tn_turn_pass (&blocks->turn, index);
 
+  rows->shape = &blocks->layout->shape;
   TnExcerpt unchecked = rows->raw;
   unchecked.text.length = rows->unchecked;
-  return read && tn_csv_check_text (&unchecked, log) && tn_csv_scan (rows, &blocks->layout->shape, log);
+  return read && tn_csv_check_text (&unchecked, log) && tn_csv_scan (rows, log);
 }

@@ -12,11 +12,9 @@ TnCsvBlocks *tn_csv_blocks_new (const TnSource *source, const TnCsvLayout *layou
 void tn_csv_blocks_free (TnCsvBlocks *blocks);
 
 gsize tn_csv_blocks_count (const TnCsvBlocks *blocks);
-/* The bytes of the file up to the end of this block. */
-guint64 tn_csv_blocks_end (const TnCsvBlocks *blocks, gsize index);
 
 /* Scans the rows that end in this block. Blocks must be started in order, each once. The caller frees
- * `rows->cells`, even after a failure; the raw text lies in the arena. */
-gboolean tn_csv_blocks_read (TnCsvBlocks *blocks, gsize index, TnCsvRows *rows, TnArena *arena, TnLog *log);
+ * the cells, even after a failure; the raw text lies in the arena. */
+gboolean tn_csv_blocks_read (TnCsvBlocks *blocks, gsize index, TnCsvRows *rows, TnLog *log);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnCsvBlocks, tn_csv_blocks_free)

@@ -1,5 +1,7 @@
 #include "io/csv-cursor.h"
 
+#include "io/spelling.h"
+
 static gboolean
 is_break (char byte)
 {
@@ -12,44 +14,103 @@ skip_break (const char *at, const char *end)
   return at == end ? end : at + 1 + (*at == '\r' && at + 1 < end && at[1] == '\n');
 }
 
+static gboolean
+is_escape (const TnCsvCursor *cursor, const char *at)
+{
+  if (*at != '\\' || (cursor->habits & TN_CSV_BACKSLASH) == 0 || at + 1 == cursor->end)
+    return FALSE;
+  return at[1] == cursor->dialect.quote || at[1] == '\\' ||
+         ((cursor->habits & TN_CSV_BACKSLASH_MORE) != 0 &&
+          (at[1] == cursor->dialect.separator || at[1] == '\n'));
+}
+
 /* Returns what follows the closing quote, or NULL if there is none. */
 static const char *
-decode_quoted (const char *at, const char *end, char quote, char *out, gsize *length)
+decode_quoted (const TnCsvCursor *cursor, const char *at, char *out, TnCsvCell *cell)
 {
-  for (const char *next; (next = memchr (at, quote, (gsize) (end - at))) != NULL; at = next + 2) {
-    memcpy (out + *length, at, (gsize) (next - at));
-    *length += (gsize) (next - at);
-    if (next + 1 == end || next[1] != quote)
-      return next + 1;
-    out[(*length)++] = quote;
+  const char quote = cursor->dialect.quote;
+
+  for (; at < cursor->end; out[cell->length++] = *at++) {
+    if (is_escape (cursor, at))
+      cell->has_escape |= *++at == quote;
+    else if (*at == quote && (++at == cursor->end || *at != quote))
+      return at;
   }
   return NULL;
+}
+
+static gboolean
+ends_cell (const TnCsvCursor *cursor, const char *at)
+{
+  return at == cursor->end || *at == cursor->dialect.separator || is_break (*at);
+}
+
+static const char *
+skip_spaces (const TnCsvCursor *cursor, const char *at)
+{
+  while (at < cursor->end && *at == ' ' && cursor->dialect.separator != ' ')
+    at++;
+  return at;
+}
+
+static const char *
+pass_separator (const TnCsvCursor *cursor, const char *separator, TnCsvCell *cell)
+{
+  const char *at = separator + 1;
+
+  cell->lacks_space = at < cursor->end && *at != ' ' && !is_break (*at);
+  if ((cursor->habits & (TN_CSV_ONE_SPACE | TN_CSV_ANY_SPACES)) == 0)
+    return at;
+
+  const char *next = skip_spaces (cursor, at);
+  const gboolean before_quote = next < cursor->end && *next == cursor->dialect.quote;
+  return before_quote || (cursor->habits & TN_CSV_ANY_SPACES) != 0 ? next : MIN (next, at + 1);
 }
 
 TnCsvFault
 tn_csv_next_cell (TnCsvCursor *cursor, char *out, TnCsvCell *cell)
 {
-  const char separator = cursor->dialect.separator;
-  const char *end = cursor->end;
+  const char quote = cursor->dialect.quote;
   const char *at = cursor->at;
-  gsize length = 0;
 
-  cell->quoted = at < end && *at == cursor->dialect.quote;
+  *cell = (TnCsvCell){ .quoted = at < cursor->end && *at == quote };
   if (cell->quoted) {
-    if ((at = decode_quoted (at + 1, end, *at, out, &length)) == NULL)
+    if ((at = decode_quoted (cursor, at + 1, out, cell)) == NULL)
       return TN_CSV_OPEN_QUOTE;
-    while (at < end && *at == ' ' && separator != ' ')
-      at++;
-    if (at < end && *at != separator && !is_break (*at))
+    if (!ends_cell (cursor, at = skip_spaces (cursor, at)))
       return TN_CSV_TEXT_AFTER_QUOTE;
   }
-  while (at < end && *at != separator && !is_break (*at))
-    out[length++] = *at++;
+  for (; !ends_cell (cursor, at); out[cell->length++] = *at++) {
+    if (is_escape (cursor, at))
+      cell->has_escape |= *++at == quote;
+    else
+      cell->has_bare_quote |= *at == quote;
+  }
 
-  cell->length = length;
-  cell->ends_row = at == end || *at != separator;
-  cursor->at = skip_break (at, end);
+  cell->ends_row = at == cursor->end || *at != cursor->dialect.separator;
+  cursor->at = cell->ends_row ? skip_break (at, cursor->end) : pass_separator (cursor, at, cell);
   return TN_CSV_FINE;
+}
+
+gboolean
+tn_csv_cell_is_nothing (const TnCsvCell *cell, const char *text, gboolean is_first)
+{
+  return !cell->quoted && (cell->length == 0 || (is_first && cell->ends_row &&
+                                                 tn_unpadded ((TnText){ text, cell->length }).length == 0));
+}
+
+gboolean
+tn_csv_pass_row (TnCsvCursor *cursor, char *spare, gboolean *is_empty)
+{
+  TnCsvCell cell = { 0 };
+
+  *is_empty = TRUE;
+  for (gboolean is_first = TRUE; !cell.ends_row; is_first = FALSE) {
+    if (tn_csv_next_cell (cursor, spare, &cell) != TN_CSV_FINE)
+      return *is_empty = FALSE;
+    *is_empty &= tn_csv_cell_is_nothing (&cell, spare, is_first);
+  }
+  return TRUE;
 }
 
 void

@@ -2,25 +2,31 @@
 #pragma once
 
 #include "io/csv-scan.h"
+#include "io/heading.h"
 #include "io/source.h"
 
 typedef struct {
   const char *separator; /* NULL to find it */
-  const char *quote;
-  gboolean header;
-  gint64 skip_rows; /* negative when unset */
+  const char *quote;     /* NULL for the usual one */
+  guint stated_habits;   /* TnCsvHabit */
+  guint denied_habits;
+  gboolean suspects_backslash; /* although the start of the file shows none */
+  gint64 skip_rows;            /* negative when unset */
   gboolean keep_empty_rows;
+  TnHeadingOptions heading;
 } TnCsvOptions;
 
 typedef struct {
   TnCsvShape shape;
+  guint habits; /* that were found, and are gone from the source */
   GStrv names;
-  guint64 offset; /* of the first row */
-  guint64 line;
-  gint64 n_skipped;
-  TnOddRows empty_rows; /* above the header */
+  guint64 offset, end; /* of the rows */
+  guint64 line;        /* of the first */
+  guint64 header_line;
+  TnOddRows empty_rows; /* above the header, where there is no title */
+  GStrv first_lines;    /* as they are; set after a failure too, if they could be read */
 } TnCsvLayout;
 
-gboolean tn_csv_layout_find (TnCsvLayout *layout, const TnSource *source, const TnCsvOptions *options,
-                             TnLog *log);
+/* Fills a zeroed layout. May replace the source with a rewritten one. */
+gboolean tn_csv_layout_find (TnCsvLayout *layout, TnSource **source, const TnCsvOptions *options, TnLog *log);
 void tn_csv_layout_clear (TnCsvLayout *layout);

@@ -5,6 +5,7 @@
 #include "base/phrase.h"
 #include "base/vector-level.h"
 #include "io/csv-kernel.h"
+#include "io/spelling.h"
 
 #define SHORTEST_STRETCH ((gsize) 256)
 #define USUAL_STRETCH ((gsize) 16384)
@@ -29,14 +30,6 @@ tn_csv_kernel (void)
   return &tn_csv_kernel_portable;
 }
 
-void
-tn_odd_rows_merge (TnOddRows *rows, TnOddRows other)
-{
-  if (other.count > 0 && (rows->count == 0 || other.first_line < rows->first_line))
-    rows->first_line = other.first_line;
-  rows->count += other.count;
-}
-
 static void
 count_odd_row (const Scanner *scanner, TnOddRows *odd, const char *start)
 {
@@ -47,7 +40,7 @@ count_odd_row (const Scanner *scanner, TnOddRows *odd, const char *start)
 static gboolean
 widen (Scanner *scanner, gsize n_cells)
 {
-  TnCells *cells = scanner->rows->cells;
+  TnCells *cells = scanner->rows->rows.cells;
 
   scanner->text_room += n_cells;
   scanner->cell_room += n_cells;
@@ -80,7 +73,7 @@ fail_extra_value (const Scanner *scanner, const char *row, TnText value, TnLog *
 {
   const TnExcerpt *raw = &scanner->rows->raw;
   return tn_log_fail (
-    log, NULL,
+    log, "separator",
     "%s, line %" G_GUINT64_FORMAT ": the row has more values than the table's %s, beginning with %s. "
     "A value that holds the separator needs quotes around it; or check `separator` and `skipRows`.",
     raw->shown, tn_excerpt_line (raw, row), tn_counted (scanner->sink.n_columns, "column", "columns").text,
@@ -102,20 +95,20 @@ scan_odd_row (Scanner *scanner, TnLog *log)
     const TnCsvFault fault = tn_csv_next_cell (&scanner->cursor, out, &cell);
     if (fault != TN_CSV_FINE)
       return tn_csv_fail (&scanner->rows->raw, fault, scanner->cursor.at, log);
-    is_empty = is_empty && cell.length == 0 && !cell.quoted;
+    is_empty = is_empty && tn_csv_cell_is_nothing (&cell, out, column == 0);
     if (column < sink->n_columns)
-      end_cell (sink, column++, cell.length);
-    else if (cell.length > 0)
+      end_cell (sink, column++, is_empty ? 0 : cell.length);
+    else if (!tn_text_is_void ((TnText){ out, cell.length }, FALSE))
       return fail_extra_value (scanner, start, (TnText){ out, cell.length }, log);
   }
 
   if (is_empty && !scanner->shape->keep_empty_rows) {
-    count_odd_row (scanner, &scanner->rows->empty_rows, start);
+    count_odd_row (scanner, &scanner->rows->rows.empty_rows, start);
     sink->n_cells = first_cell;
     return TRUE;
   }
-  if (column < sink->n_columns && !is_empty)
-    count_odd_row (scanner, &scanner->rows->short_rows, start);
+  if (column < scanner->shape->n_named && !is_empty)
+    count_odd_row (scanner, &scanner->rows->rows.short_rows, start);
   if (!widen (scanner, sink->n_columns - column))
     return FALSE;
   while (column < sink->n_columns)
@@ -135,6 +128,9 @@ count_regular_rows (const TnCsvSink *sink, gsize first, gsize n_rows)
   while (row < most && sink->text[starts[(row + 1) * width] - 1] == '\n' &&
          starts[(row + 1) * width] - starts[row * width] > width)
     row++;
+  for (gsize i = 0; width == 1 && i < row; i++)
+    if (tn_text_is_void ((TnText){ sink->text + starts[i], starts[i + 1] - starts[i] - 1 }, FALSE))
+      row = i;
   if (row == n_rows)
     return row;
 
@@ -191,19 +187,56 @@ scan_all (Scanner *scanner, TnLog *log)
 }
 
 static TnCsvCursor
-cursor_over (const TnCsvRows *rows, const TnCsvShape *shape)
+cursor_over (const TnCsvRows *rows)
 {
-  return (TnCsvCursor){ rows->raw.text.bytes, rows->raw.text.bytes + rows->raw.text.length, shape->dialect };
+  const TnText raw = rows->raw.text;
+  return (TnCsvCursor){ raw.bytes, raw.bytes + raw.length, .dialect = rows->shape->dialect };
+}
+
+static const guint64 *
+find_lines (const TnCsvRows *rows)
+{
+  const guint32 n_rows = rows->rows.cells->n_rows;
+  guint64 *lines = tn_arena_new (rows->rows.arena, guint64, n_rows);
+  char *spare = tn_arena_alloc (rows->rows.arena, rows->raw.text.length);
+  TnCsvCursor cursor = cursor_over (rows);
+  guint64 line = rows->raw.line;
+
+  for (guint32 row = 0; row < n_rows;) {
+    const char *start = cursor.at;
+    gboolean is_empty;
+
+    tn_csv_pass_row (&cursor, spare, &is_empty);
+    if (!is_empty || rows->shape->keep_empty_rows)
+      lines[row++] = line;
+    line += tn_csv_count_lines (start, cursor.at);
+  }
+  return lines;
+}
+
+static guint64
+line_of (TnRows *scanned, guint32 row)
+{
+  TnCsvRows *rows = (TnCsvRows *) scanned;
+
+  if (rows->n_lines == scanned->cells->n_rows)
+    return rows->raw.line + row;
+  if (rows->lines == NULL)
+    rows->lines = find_lines (rows);
+  return rows->lines[row];
 }
 
 gboolean
-tn_csv_scan (TnCsvRows *rows, const TnCsvShape *shape, TnLog *log)
+tn_csv_scan (TnCsvRows *rows, TnLog *log)
 {
-  void *(*const allocate) (gsize count, gsize size) = rows->kept ? tn_alloc_kept : tn_alloc;
-  TnCells *cells = rows->cells = tn_cells_new (shape->n_columns);
-  Scanner scanner = { rows, shape, cursor_over (rows, shape), .text_room = rows->raw.text.length + 1,
+  void *(*const allocate) (gsize count, gsize size) = rows->rows.is_kept ? tn_alloc_kept : tn_alloc;
+  const TnCsvShape *shape = rows->shape;
+  TnCells *cells = rows->rows.cells = tn_cells_new (shape->n_columns);
+  Scanner scanner = { rows, shape, cursor_over (rows), .text_room = rows->raw.text.length + 1,
                       .cell_room = rows->most_cells + TN_PADDING };
 
+  rows->rows.first_line = rows->raw.line;
+  rows->rows.line_of = line_of;
   cells->text = allocate (scanner.text_room, 1);
   cells->starts = allocate (scanner.cell_room, sizeof (guint32));
   if (cells->text == NULL || cells->starts == NULL)
@@ -214,26 +247,4 @@ tn_csv_scan (TnCsvRows *rows, const TnCsvShape *shape, TnLog *log)
     return FALSE;
   cells->n_rows = (guint32) (scanner.sink.n_cells / shape->n_columns);
   return TRUE;
-}
-
-const guint64 *
-tn_csv_row_lines (const TnCsvRows *rows, const TnCsvShape *shape, TnArena *arena)
-{
-  guint64 *lines = tn_arena_new (arena, guint64, rows->cells->n_rows);
-  char *spare = tn_arena_alloc (arena, rows->raw.text.length);
-  TnCsvCursor cursor = cursor_over (rows, shape);
-  guint64 line = rows->raw.line;
-
-  for (guint32 row = 0; row < rows->cells->n_rows;) {
-    const char *start = cursor.at;
-    TnCsvCell cell = { 0 };
-    gboolean is_kept = shape->keep_empty_rows;
-
-    while (!cell.ends_row && tn_csv_next_cell (&cursor, spare, &cell) == TN_CSV_FINE)
-      is_kept = is_kept || cell.length > 0 || cell.quoted;
-    if (is_kept)
-      lines[row++] = line;
-    line += tn_csv_count_lines (start, cursor.at);
-  }
-  return lines;
 }

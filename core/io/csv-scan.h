@@ -1,37 +1,25 @@
 /* Whole rows of CSV become cells. */
 #pragma once
 
-#include "base/arena.h"
 #include "io/csv-faults.h"
-#include "table/cells.h"
+#include "io/rows.h"
 
 typedef struct {
   TnCsvDialect dialect;
   guint n_columns;
+  guint n_named; /* a row with this many cells is not short */
   gboolean keep_empty_rows;
 } TnCsvShape;
 
-/* Rows of one odd kind. */
 typedef struct {
-  guint64 count;
-  guint64 first_line;
-} TnOddRows;
-
-void tn_odd_rows_merge (TnOddRows *rows, TnOddRows other);
-
-typedef struct {
+  TnRows rows;   /* first, so that `line_of` can find the rest */
   TnExcerpt raw; /* padded, and ending in a line end */
+  const TnCsvShape *shape;
+  guint64 n_lines;
   gsize most_cells;
-  gsize unchecked; /* the first bytes, which may not all be ASCII */
-  gboolean kept;   /* the cells will stay in memory */
-
-  /* Filled by the scan. */
-  TnCells *cells;
-  TnOddRows empty_rows, short_rows;
+  gsize unchecked;      /* the first bytes, which may not all be ASCII */
+  const guint64 *lines; /* of each row, once one has been asked for */
 } TnCsvRows;
 
-/* FALSE, with an error unless memory ran out. */
-gboolean tn_csv_scan (TnCsvRows *rows, const TnCsvShape *shape, TnLog *log);
-
-/* The line on which each of the scanned rows begins. Slow: for messages. */
-const guint64 *tn_csv_row_lines (const TnCsvRows *rows, const TnCsvShape *shape, TnArena *arena);
+/* Fills `rows`, of which `arena` and `is_kept` are set. FALSE, with an error unless memory ran out. */
+gboolean tn_csv_scan (TnCsvRows *rows, TnLog *log);

@@ -1,5 +1,7 @@
 #include "io/paths.h"
 
+#include "io/pattern.h"
+
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -39,8 +41,8 @@ tn_path_identify (const char *path, int standard)
   return tn_path_is_standard (path) ? g_strdup_printf ("-%d", standard) : tn_path_follow (path);
 }
 
-char *
-tn_path_version (const char *path, G_GNUC_UNUSED const char *const *targets)
+static char *
+file_version (const char *path)
 {
   struct stat status;
 
@@ -49,4 +51,21 @@ tn_path_version (const char *path, G_GNUC_UNUSED const char *const *targets)
   return g_strdup_printf ("%s %ju %jd %jd.%ld %jd.%ld", path, (uintmax_t) status.st_ino,
                           (intmax_t) status.st_size, (intmax_t) status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                           (intmax_t) status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+char *
+tn_path_version (const char *path, const char *const *targets)
+{
+  g_autoptr (GPtrArray) matches = tn_pattern_expand (path, targets);
+
+  if (matches == NULL)
+    return file_version (path);
+
+  GString *version = g_string_new (path);
+  for (guint i = 0; i < matches->len; i++) {
+    const TnPatternMatch *match = g_ptr_array_index (matches, i);
+    g_autofree char *own = file_version (match->path);
+    g_string_append_printf (version, "\n%s", own);
+  }
+  return g_string_free (version, FALSE);
 }

@@ -1,49 +1,87 @@
 #include "io/source.h"
 
 #include "base/phrase.h"
-#include "io/csv-faults.h"
 #include "io/paths.h"
+#include "io/source-decoding.h"
 #include "io/spool.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gio.h>
-#include <gio/gunixinputstream.h>
 #include <sys/stat.h>
 
-#define CONVERSION_BYTES ((gsize) 1 << 16)
+#define COPY_BYTES ((gsize) 1 << 18)
 
+/* The bytes are in `text`, or at `path`, or else in the scratch file from `base` on. */
 struct TnSource {
   char *shown;
-  char *text; /* in place of a file */
-  int fd;
+  char *text;
+  char *path;
+  int fd; /* of the path, unless it rests */
   struct stat status;
+  TnScratch *scratch;
+  guint64 base, size;
 };
 
-static TnSource *
-source_new (const char *shown)
+void
+tn_scratch_clear (TnScratch *scratch)
 {
-  TnSource *source = g_new0 (TnSource, 1);
-  source->shown = g_strdup (shown);
-  source->fd = -1;
+  if (scratch->is_open)
+    close (scratch->fd);
+  *scratch = (TnScratch){ 0 };
+}
+
+static TnSource *
+source_new (const char *shown, TnScratch *scratch)
+{
+  TnSource *source = g_new (TnSource, 1);
+  *source = (TnSource){ g_strdup (shown), .fd = -1, .scratch = scratch, .base = scratch->size };
   return source;
 }
 
 TnSource *
-tn_source_new_from_text (const char *text, const char *shown)
+tn_source_new_from_text (const char *text, const char *shown, TnScratch *scratch)
 {
-  TnSource *source = source_new (shown);
+  TnSource *source = source_new (shown, scratch);
   source->text = g_strdup (text);
-  source->status.st_size = (off_t) strlen (text);
+  source->size = strlen (text);
   return source;
+}
+
+TnSource *
+tn_source_new_copy (const TnSource *like)
+{
+  return source_new (like->shown, like->scratch);
+}
+
+gboolean
+tn_source_append (TnSource *copy, const char *bytes, gsize length, TnLog *log)
+{
+  TnScratch *scratch = copy->scratch;
+
+  if (!scratch->is_open)
+    scratch->is_open = (scratch->fd = tn_spool_open (g_get_tmp_dir (), NULL)) >= 0;
+  if (!scratch->is_open || !tn_spool_write (scratch->fd, bytes, length))
+    return tn_log_fail (log, "path", "Cannot copy %s to the temporary folder %s: %s.", copy->shown,
+                        g_get_tmp_dir (), g_strerror (errno));
+  scratch->size += length;
+  copy->size += length;
+  return TRUE;
+}
+
+void
+tn_source_rest (TnSource *source)
+{
+  if (source->fd >= 0)
+    close (source->fd);
+  source->fd = -1;
 }
 
 void
 tn_source_free (TnSource *source)
 {
-  if (source->fd >= 0)
-    close (source->fd);
+  tn_source_rest (source);
   g_free (source->text);
+  g_free (source->path);
   g_free (source->shown);
   g_free (source);
 }
@@ -56,90 +94,69 @@ tn_source_is_fleeting (const char *path)
          (stat (path, &status) == 0 && !S_ISREG (status.st_mode) && !S_ISDIR (status.st_mode));
 }
 
-gboolean
-tn_encoding_is_known (const char *encoding)
-{
-  /* A suffix such as //IGNORE would drop bytes silently. */
-  g_autoptr (GCharsetConverter) converter = encoding[0] != '\0' && strchr (encoding, '/') == NULL
-                                              ? g_charset_converter_new ("UTF-8", encoding, NULL)
-                                              : NULL;
-  return converter != NULL;
-}
-
 static gboolean
 fail_to_read (const TnSource *source, TnLog *log)
 {
   return tn_log_fail (log, "path", "Cannot read %s: %s.", source->shown, g_strerror (errno));
 }
 
-static gboolean
-fail_to_spool (const TnSource *source, TnLog *log)
+static TnSource *
+drain (const TnSource *pipe, TnLog *log)
 {
-  return tn_log_fail (log, "path", "Cannot copy %s to the temporary folder %s: %s.", source->shown,
-                      g_get_tmp_dir (), g_strerror (errno));
-}
-
-static gboolean
-convert (const TnSource *source, int from, const char *encoding, TnLog *log)
-{
-  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", encoding, NULL);
-  g_autoptr (GInputStream) bytes = g_unix_input_stream_new (from, FALSE);
-  g_autoptr (GInputStream) text = g_converter_input_stream_new (bytes, G_CONVERTER (converter));
-  g_autofree char *buffer = g_malloc (CONVERSION_BYTES);
-  g_autoptr (GError) error = NULL;
-  gboolean after_return = FALSE;
-  guint64 line = 1;
+  g_autoptr (TnSource) copy = tn_source_new_copy (pipe);
+  g_autofree char *buffer = g_malloc (COPY_BYTES);
   gssize length;
 
-  while ((length = g_input_stream_read (text, buffer, CONVERSION_BYTES, NULL, &error)) > 0) {
-    line += tn_csv_count_lines (buffer + (after_return && buffer[0] == '\n'), buffer + length);
-    after_return = buffer[length - 1] == '\r';
-    if (!tn_spool_write (source->fd, buffer, (gsize) length))
-      return fail_to_spool (source, log);
-  }
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA) ||
-      g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    return tn_fail_encoding (source->shown, line, encoding, log);
-  return length == 0 || tn_log_fail (log, "path", "Cannot read %s: %s.", source->shown, error->message);
+  while ((length = read (pipe->fd, buffer, COPY_BYTES)) > 0)
+    if (!tn_source_append (copy, buffer, (gsize) length, log))
+      return NULL;
+  return length == 0 || fail_to_read (pipe, log) ? g_steal_pointer (&copy) : NULL;
 }
 
-static gboolean
-spool (TnSource *source, const char *encoding, TnLog *log)
-{
-  const int from = source->fd;
-  gboolean spooled;
-
-  if ((source->fd = tn_spool_open (g_get_tmp_dir (), NULL)) < 0)
-    spooled = fail_to_spool (source, log);
-  else if (encoding != NULL)
-    spooled = convert (source, from, encoding, log);
-  else
-    spooled = tn_spool_copy (from, source->fd) || fail_to_spool (source, log);
-  close (from);
-  return spooled && (fstat (source->fd, &source->status) == 0 || fail_to_spool (source, log));
-}
-
-TnSource *
-tn_source_open (const char *path, const char *shown, const char *encoding, TnLog *log)
+static TnSource *
+open_bytes (const char *path, const char *shown, TnScratch *scratch, TnLog *log)
 {
   const gboolean standard = tn_path_is_standard (path);
-  g_autoptr (TnSource) source = source_new (standard ? "standard input" : tn_named (shown).text);
+  g_autoptr (TnSource) source = source_new (standard ? "standard input" : tn_named (shown).text, scratch);
 
   source->fd = standard ? dup (STDIN_FILENO) : open (path, O_RDONLY | O_CLOEXEC);
-  gboolean opened = source->fd >= 0 && fstat (source->fd, &source->status) == 0;
-  if (opened && S_ISDIR (source->status.st_mode)) {
-    errno = EISDIR;
-    opened = FALSE;
-  }
-  if (!opened) {
+  if (source->fd < 0 || fstat (source->fd, &source->status) != 0) {
     fail_to_read (source, log);
     return NULL;
   }
-
-  const gboolean in_place = S_ISREG (source->status.st_mode) && lseek (source->fd, 0, SEEK_CUR) == 0;
-  if ((!in_place || encoding != NULL) && !spool (source, encoding, log))
+  if (S_ISDIR (source->status.st_mode)) {
+    tn_log_error (log, "path",
+                  "%s is a folder. To stack its files, end the path in a pattern such as /*.csv.",
+                  source->shown);
     return NULL;
+  }
+  if (!S_ISREG (source->status.st_mode) || lseek (source->fd, 0, SEEK_CUR) != 0)
+    return drain (source, log);
+  source->path = g_strdup (path);
+  source->size = (guint64) source->status.st_size;
   return g_steal_pointer (&source);
+}
+
+TnSource *
+tn_source_open (const char *path, const char *shown, const char *encoding, TnScratch *scratch, TnLog *log)
+{
+  TnSource *source = open_bytes (path, shown, scratch, log);
+
+  if (source != NULL && tn_source_is_gzip (source)) {
+    g_autoptr (TnSource) packed = source;
+    source = tn_source_inflate (packed, log);
+  }
+  if (source != NULL && encoding != NULL) {
+    g_autoptr (TnSource) encoded = source;
+    source = tn_source_recode (encoded, encoding, log);
+  }
+  return source;
+}
+
+gboolean
+tn_source_is_copy (const TnSource *source)
+{
+  return source->path == NULL || tn_path_is_standard (source->path);
 }
 
 const char *
@@ -151,7 +168,7 @@ tn_source_shown (const TnSource *source)
 guint64
 tn_source_size (const TnSource *source)
 {
-  return (guint64) source->status.st_size;
+  return source->size;
 }
 
 static gboolean
@@ -161,16 +178,11 @@ fail_as_changed (const TnSource *source, TnLog *log)
                       source->shown);
 }
 
-gboolean
-tn_source_read (const TnSource *source, guint64 offset, gsize length, char *out, TnLog *log)
+static gboolean
+read_from (const TnSource *source, int fd, guint64 offset, gsize length, char *out, TnLog *log)
 {
-  if (source->text != NULL) {
-    memcpy (out, source->text + offset, length);
-    return TRUE;
-  }
   for (gsize done = 0; done < length;) {
-    const gssize count =
-      TEMP_FAILURE_RETRY (pread (source->fd, out + done, length - done, (off_t) (offset + done)));
+    const gssize count = TEMP_FAILURE_RETRY (pread (fd, out + done, length - done, (off_t) (offset + done)));
     if (count <= 0)
       return count < 0 ? fail_to_read (source, log) : fail_as_changed (source, log);
     done += (gsize) count;
@@ -179,16 +191,36 @@ tn_source_read (const TnSource *source, guint64 offset, gsize length, char *out,
 }
 
 gboolean
+tn_source_read (const TnSource *source, guint64 offset, gsize length, char *out, TnLog *log)
+{
+  if (source->text != NULL) {
+    memcpy (out, source->text + offset, length);
+    return TRUE;
+  }
+  if (source->path == NULL)
+    return read_from (source, source->scratch->fd, source->base + offset, length, out, log);
+  if (source->fd >= 0)
+    return read_from (source, source->fd, offset, length, out, log);
+
+  const int fd = open (source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0)
+    return fail_to_read (source, log);
+  const gboolean read = read_from (source, fd, offset, length, out, log);
+  close (fd);
+  return read;
+}
+
+gboolean
 tn_source_check_unchanged (const TnSource *source, TnLog *log)
 {
   const struct stat *before = &source->status;
   struct stat now;
 
-  if (source->text != NULL)
+  if (source->path == NULL)
     return TRUE;
-  if (fstat (source->fd, &now) != 0)
+  if ((source->fd >= 0 ? fstat (source->fd, &now) : stat (source->path, &now)) != 0)
     return fail_to_read (source, log);
-  return (now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
-          now.st_mtim.tv_nsec == before->st_mtim.tv_nsec) ||
+  return (now.st_ino == before->st_ino && now.st_size == before->st_size &&
+          now.st_mtim.tv_sec == before->st_mtim.tv_sec && now.st_mtim.tv_nsec == before->st_mtim.tv_nsec) ||
          fail_as_changed (source, log);
 }

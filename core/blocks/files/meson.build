@@ -1,2 +1,14 @@
 blocks = ['read', 'table', 'write']
-core_sources += files('reading.c')
+core_sources += files(
+  'origin-csv.c',
+  'origin-grid.c',
+  'read-file.c',
+  'read-report.c',
+  'read-rows.c',
+  'read-settings.c',
+  'reader-passes.c',
+  'reader.c',
+  'reading.c',
+  'stacking.c',
+  'total-row.c',
+)

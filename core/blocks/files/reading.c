@@ -13,16 +13,33 @@ tn_job_watcher (const TnJob *job)
   return (TnJobWatcher){ { report_progress }, job };
 }
 
-gboolean
-tn_reading_load (TnJob *job, TnCsvReader *reader)
+void
+tn_reading_describe (TnJob *job, const TnReader *reader)
 {
-  TnOutput *result = &job->outputs[0];
-  const TnJobWatcher watcher = tn_job_watcher (job);
+  const TnSchema *schema = tn_reader_schema (reader);
 
-  result->table = tn_table_new (result->schema);
-  if (!tn_csv_reader_survey (reader, result->table, job->workers, &watcher.watcher, &job->log))
+  for (guint place = 0; place < schema->n_columns; place++) {
+    TnColumn *column =
+      tn_schema_add_like (job->outputs[0].schema, schema->columns[place].name, &schema->columns[place]);
+    column->role = schema->columns[place].role;
+    /* Its fixes are for this node, whichever repeats it. */
+    if (column->doubt != NULL)
+      tn_message_claim (column->doubt, job->id);
+  }
+}
+
+gboolean
+tn_reading_load (TnJob *job, TnReader *reader)
+{
+  const TnJobWatcher watcher = tn_job_watcher (job);
+  g_autoptr (GPtrArray) chunks = tn_reader_load (reader, &watcher.watcher, &job->log);
+
+  if (chunks == NULL)
     return FALSE;
-  tn_csv_reader_describe (reader, result->schema);
-  tn_csv_reader_report (reader, &job->log);
+  tn_reading_describe (job, reader);
+  job->outputs[0].table = tn_table_new (job->outputs[0].schema);
+  for (guint i = 0; i < chunks->len; i++)
+    tn_table_append (job->outputs[0].table, g_ptr_array_index (chunks, i));
+  tn_reader_report (reader, &job->log);
   return TRUE;
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "blocks/block.h"
-#include "io/csv-reader.h"
+#include "blocks/files/reader.h"
 
-/* Reads every row now, and makes them the result. */
-gboolean tn_reading_load (TnJob *job, TnCsvReader *reader);
+/* Gives the result the reader's columns. */
+void tn_reading_describe (TnJob *job, const TnReader *reader);
+/* After a guess, reads every row now, and makes them the result. */
+gboolean tn_reading_load (TnJob *job, TnReader *reader);
 
 typedef struct {
   TnReadWatcher watcher; /* first, so that it can find its job */

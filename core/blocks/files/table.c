@@ -13,29 +13,26 @@ describe (const TnSettings *settings)
 static gboolean
 plan (TnJob *job, G_GNUC_UNUSED TnState *state, const TnSettings *settings)
 {
-  const TnReadOptions options = { .csv = { .quote = "\"", .header = TRUE, .skip_rows = -1 } };
-  g_autoptr (TnCsvReader) reader =
-    tn_csv_reader_new (tn_source_new_from_text (settings->csv, "the table"), &options, &job->log);
-  return reader != NULL && tn_reading_load (job, reader);
+  g_autoptr (TnReader) reader = tn_reader_new_from_text (settings->csv, "the table", job->workers);
+  return tn_reader_guess (reader, &job->log) && tn_reading_load (job, reader);
 }
 
 const TnBlock tn_block_table = {
   .name = "table",
-  .title = N_("Table"),
-    .summary = N_("Type or paste a small table."),
-      .help = N_("Keeps a small table inside the pipeline, such as a list of codes or rates. Its first line is the "
-             "header, and it is read by the same rules as a file, so cells copied from a spreadsheet can be pasted."),
-        .aliases = TN_NAMES ("text input", "paste", "constant"), .category = TN_CATEGORY_FILES,
-        .outputs = tn_result_port,
-        .settings =
-          (const TnSetting[]){
-            { "csv",
-              N_("Rows"), TN_SETTING_LONG_TEXT, offsetof (TnSettings, csv), .required = TRUE,
-                  .help = N_("The header and the rows, as CSV or separated by tabs.") },
-              { 0 } },
-            .settings_size = sizeof (TnSettings),
-            .example = { "{\"csv\": \"size,price\\nS,2.50\\nL,3.10\"}",
-                         .result = "size,price\nS,2.50\nL,3.10\n" },
-            .describe = describe,
-            .plan = plan,
-        };
+  .title = N_ ("Table"),
+  .summary = N_ ("Type or paste a small table."),
+  .help = N_ (
+    "Keeps a small table inside the pipeline, such as a list of codes or rates. Its first line is the "
+    "header, and it is read by the same rules as a file, so cells copied from a spreadsheet can be pasted."),
+  .aliases = TN_NAMES ("text input", "paste", "constant"),
+  .category = TN_CATEGORY_FILES,
+  .outputs = tn_result_port,
+  .settings = (const TnSetting[]){ { "csv", N_ ("Rows"), TN_SETTING_LONG_TEXT, offsetof (TnSettings, csv),
+                                     .required = TRUE,
+                                     .help = N_ ("The header and the rows, as CSV or separated by tabs.") },
+                                   { 0 } },
+  .settings_size = sizeof (TnSettings),
+  .example = { "{\"csv\": \"size,price\\nS,2.50\\nL,3.10\"}", .result = "size,price\nS,2.50\nL,3.10\n" },
+  .describe = describe,
+  .plan = plan,
+};

@@ -1,0 +1,123 @@
+#include "blocks/files/origin.h"
+
+#include "io/csv-blocks.h"
+#include "io/csv-tail.h"
+
+typedef struct {
+  TnOrigin origin; /* first */
+  TnSource *source;
+  TnCsvLayout layout;
+  TnCsvBlocks *blocks;
+} CsvOrigin;
+
+static gsize
+begin (TnOrigin *origin)
+{
+  CsvOrigin *csv = (CsvOrigin *) origin;
+
+  g_clear_pointer (&csv->blocks, tn_csv_blocks_free);
+  csv->blocks = tn_csv_blocks_new (csv->source, &csv->layout);
+  return tn_csv_blocks_count (csv->blocks);
+}
+
+static gboolean
+read_block (TnOrigin *origin, gsize block, gboolean is_kept, TnArena *arena, TnRows **rows, TnLog *log)
+{
+  TnCsvRows *scanned = tn_arena_new (arena, TnCsvRows, 1);
+
+  *scanned = (TnCsvRows){ .rows = { .is_kept = is_kept, .arena = arena } };
+  *rows = &scanned->rows;
+  return tn_csv_blocks_read (((CsvOrigin *) origin)->blocks, block, scanned, log);
+}
+
+static gboolean
+sample_tail (TnOrigin *origin, TnSample *sample, TnLog *log)
+{
+  const CsvOrigin *csv = (CsvOrigin *) origin;
+  return tn_csv_sample_tail (sample, csv->source, &csv->layout, log);
+}
+
+static gboolean
+drop_last_rows (TnOrigin *origin, guint64 count, TnLog *log)
+{
+  CsvOrigin *csv = (CsvOrigin *) origin;
+  return tn_csv_drop_last_rows (&csv->layout, csv->source, count, log);
+}
+
+static void
+free_origin (TnOrigin *origin)
+{
+  CsvOrigin *csv = (CsvOrigin *) origin;
+
+  g_clear_pointer (&csv->blocks, tn_csv_blocks_free);
+  tn_csv_layout_clear (&csv->layout);
+  tn_source_free (csv->source);
+  g_free (origin->shown);
+  g_free (csv);
+}
+
+static TnCsvOptions
+options_of (const TnOpening *opening)
+{
+  const TnFileSettings *settings = opening->settings;
+
+  return (TnCsvOptions){
+    .separator = settings->separator,
+    .quote = settings->quote,
+    .stated_habits =
+      (settings->escape == TN_ESCAPE_BACKSLASH ? TN_CSV_BACKSLASH | TN_CSV_BACKSLASH_MORE : 0) |
+      (settings->spaces == TN_SPACES_DROP ? TN_CSV_ANY_SPACES : 0),
+    .denied_habits = (settings->escape != TN_ESCAPE_UNSET ? TN_CSV_BACKSLASH : 0) |
+                     (settings->spaces != TN_SPACES_UNSET ? TN_CSV_ONE_SPACE : 0),
+    .suspects_backslash = opening->suspects_backslash,
+    .skip_rows = settings->skip_rows,
+    .keep_empty_rows = settings->keep_empty_rows,
+    .heading = tn_heading_options (settings),
+  };
+}
+
+static void
+add_details (const TnCsvLayout *layout, json_object *details)
+{
+  const char separator[] = { layout->shape.dialect.separator, '\0' };
+  json_object *detected = json_object_object_get (details, "detected");
+
+  if (layout->first_lines != NULL)
+    json_object_object_add (details, "lines", tn_json_strings ((const char *const *) layout->first_lines));
+  if (separator[0] != TN_NO_CHARACTER)
+    tn_json_add_string (detected, "separator", separator[0] == '\t' ? "tab" : separator);
+  if (layout->header_line > 0)
+    json_object_object_add (detected, "skipRows", json_object_new_int64 ((gint64) layout->header_line - 1));
+  tn_json_add_string (detected, "quote", "\"");
+  tn_json_add_string (detected, "encoding", "utf-8");
+  tn_json_add_string (detected, "escape", (layout->habits & TN_CSV_BACKSLASH) != 0 ? "backslash" : "doubled");
+  tn_json_add_string (detected, "spaces", (layout->habits & TN_CSV_ONE_SPACE) != 0 ? "drop" : "keep");
+}
+
+TnOrigin *
+tn_origin_open_csv (TnSource *source, const TnOpening *opening, TnLog *log)
+{
+  static const TnOriginClass class = { begin, read_block, sample_tail, drop_last_rows, free_origin };
+  const TnCsvOptions options = options_of (opening);
+  CsvOrigin *csv = g_new0 (CsvOrigin, 1);
+  const TnCsvLayout *layout = &csv->layout;
+
+  csv->source = source;
+  const gboolean is_found = tn_csv_layout_find (&csv->layout, &csv->source, &options, log);
+  add_details (layout, opening->details);
+  if (!is_found) {
+    free_origin (&csv->origin);
+    return NULL;
+  }
+  if (opening->is_one_of_many)
+    tn_source_rest (csv->source);
+  csv->origin = (TnOrigin){ &class,
+                            g_strdup (tn_source_shown (csv->source)),
+                            layout->names,
+                            layout->shape.n_named,
+                            layout->shape.dialect.separator,
+                            .has_escapes = (layout->habits & TN_CSV_BACKSLASH) != 0,
+                            .size = tn_source_size (csv->source),
+                            .empty_rows = layout->empty_rows };
+  return &csv->origin;
+}

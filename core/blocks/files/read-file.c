@@ -1,0 +1,232 @@
+#include "blocks/files/read-file.h"
+
+#include "base/phrase.h"
+#include "blocks/calculate/conversion.h"
+#include "blocks/files/total-row.h"
+#include "io/doubt.h"
+#include "io/offer.h"
+
+static void
+close_file (TnReadFile *file)
+{
+  if (file->origin != NULL)
+    file->origin->class->free (file->origin);
+  file->origin = NULL;
+  tn_log_clear (&file->log);
+  g_clear_pointer (&file->opening.details, json_object_put);
+  g_clear_pointer (&file->names, g_strfreev);
+  g_clear_pointer (&file->column_rules, g_free);
+  g_clear_pointer (&file->zone, tn_zone_free);
+  g_clear_pointer (&file->blanks, g_free);
+  g_clear_pointer (&file->known.columns, g_free);
+  g_clear_pointer (&file->seen.columns, g_free);
+  g_clear_pointer (&file->verdicts, g_free);
+  g_clear_pointer (&file->places, g_free);
+  file->is_looked_at = file->is_sure = FALSE;
+}
+
+void
+tn_read_file_clear (TnReadFile *file)
+{
+  close_file (file);
+  pthread_mutex_destroy (&file->lock);
+  g_free (file->path);
+  g_free (file->typed);
+  g_free (file->name);
+}
+
+static TnOrigin *
+open_origin (const TnOpening *opening, TnLog *log)
+{
+  const TnFileSettings *settings = opening->settings;
+
+  if (opening->text != NULL)
+    return tn_origin_open_csv (tn_source_new_from_text (opening->text, opening->typed, opening->scratch),
+                               opening, log);
+
+  const TnFileType type =
+    settings->file_type >= 0 ? (TnFileType) settings->file_type : tn_file_type_of_path (opening->path);
+  if (type == TN_FILE_UNSUPPORTED) {
+    tn_file_type_refuse_reading (opening->path, opening->typed, log);
+    return NULL;
+  }
+
+  const gboolean is_recoded = (type == TN_FILE_CSV || type == TN_FILE_JSON) && settings->encoding != NULL &&
+                              g_ascii_strcasecmp (settings->encoding, "utf-8") != 0;
+  TnSource *source = tn_source_open (opening->path, opening->typed, is_recoded ? settings->encoding : NULL,
+                                     opening->scratch, log);
+  tn_details_add (opening->details, "detected", "fileType",
+                  json_object_new_string (TN_NAMES ("csv", "xlsx", "json", "sqlite")[type]));
+  if (source == NULL)
+    return NULL;
+  return type == TN_FILE_CSV ? tn_origin_open_csv (source, opening, log)
+                             : tn_origin_open_grid (source, type, opening, log);
+}
+
+static TnSchema *
+list_names (const TnReadFile *file)
+{
+  TnSchema *schema = tn_schema_new ();
+
+  for (guint column = 0; file->names[column] != NULL; column++)
+    tn_schema_add (schema, file->names[column], tn_type_of (TN_ANY));
+  return schema;
+}
+
+/* A name in the settings for all of a pattern's files need not be in this one: it gives TN_NO_COLUMN. */
+static gboolean
+bind (TnReadFile *file, const TnSchema *schema, const char *name, gboolean is_own, const char *setting,
+      guint *column)
+{
+  if (is_own || file->confined == NULL)
+    return tn_schema_bind (schema, name, file->origin->shown, setting, &file->log, column);
+  *column = tn_schema_find (schema, name);
+  return TRUE;
+}
+
+static gboolean
+check_distinct (TnReadFile *file)
+{
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint column = 0; file->names[column] != NULL; column++)
+    if (!g_hash_table_add (taken, file->names[column]))
+      return tn_log_fail (&file->log, "rename",
+                          "After `rename`, %s has two columns named %s. Give each its own name.",
+                          file->origin->shown, tn_named (file->names[column]).text);
+  return TRUE;
+}
+
+static gboolean
+rename_columns (TnReadFile *file)
+{
+  const TnList maps[] = { file->common->rename, file->settings.rename };
+
+  file->names = g_strdupv (file->origin->names);
+  if (maps[0].length + maps[1].length == 0)
+    return TRUE;
+
+  g_autoptr (TnSchema) schema = list_names (file);
+  for (guint own = 0; own < 2; own++) {
+    for (guint i = 0, column; i < maps[own].length; i++) {
+      if (!bind (file, schema, maps[own].keys[i], own == 1, "rename", &column))
+        return FALSE;
+      if (column != TN_NO_COLUMN) {
+        g_free (file->names[column]);
+        file->names[column] = g_strdup (tn_list_items (maps[own], const char *)[i]);
+      }
+    }
+  }
+  return check_distinct (file);
+}
+
+static gboolean
+force_types (TnReadFile *file)
+{
+  const TnList maps[] = { file->common->types, file->settings.types };
+
+  if (maps[0].length + maps[1].length == 0)
+    return TRUE;
+
+  g_autoptr (TnSchema) schema = list_names (file);
+  for (guint own = 0; own < 2; own++) {
+    for (guint i = 0, column; i < maps[own].length; i++) {
+      if (!bind (file, schema, maps[own].keys[i], own == 1, "types", &column))
+        return FALSE;
+      if (column != TN_NO_COLUMN)
+        file->column_rules[column].forced = tn_kind_of_choice (tn_list_items (maps[own], int)[i]);
+    }
+  }
+  return TRUE;
+}
+
+static void
+make_rules (TnReadFile *file)
+{
+  const TnFileSettings *settings = &file->settings;
+  const guint n_columns = g_strv_length (file->names);
+  const guint settled =
+    (settings->decimal_mark >= 0 ? TN_READING (TN_READ_POINT + settings->decimal_mark) : 0) |
+    (settings->date_order >= 0 ? TN_READING (TN_READ_DMY + settings->date_order) : 0);
+
+  file->column_rules = g_new (TnColumnRule, n_columns);
+  for (guint column = 0; column < n_columns; column++)
+    file->column_rules[column] =
+      (TnColumnRule){ file->names[column], TN_ANY, !settings->blanks.set,
+                      (settled & TN_READING (TN_READ_YMD)) != 0, file->origin->texts_are_no_numbers };
+  file->zone = settings->time_zone != NULL ? tn_zone_new (settings->time_zone) : NULL;
+  file->rules = (TnFileRules){ file->origin->separator, settled,           file->zone != NULL, n_columns,
+                               file->origin->n_named,   file->column_rules };
+  file->blanks = g_new (TnText, settings->blanks.length);
+  for (guint i = 0; i < settings->blanks.length; i++)
+    file->blanks[i] = tn_text (tn_list_items (settings->blanks, const char *)[i]);
+  file->known =
+    (TnFileSurvey){ g_new0 (TnColumnSurvey, n_columns + 1), .empty_rows = file->origin->empty_rows };
+  file->verdicts = g_new0 (TnVerdict, n_columns + 1);
+  file->places = g_new0 (guint, n_columns);
+}
+
+static gboolean
+settle_last_rows (TnReadFile *file)
+{
+  const gint64 count = file->settings.skip_last_rows;
+  guint n_dropped;
+
+  if (count >= 0)
+    return count == 0 || file->origin->class->drop_last_rows (file->origin, (guint64) count, &file->log);
+  if (!tn_total_row_settle (file->origin, file->opening.workers, &n_dropped, &file->log))
+    return FALSE;
+  tn_details_add (file->opening.details, "detected", "skipLastRows", json_object_new_int ((int) n_dropped));
+  return TRUE;
+}
+
+gboolean
+tn_read_file_open (TnReadFile *file)
+{
+  close_file (file);
+  file->opening.details = tn_json_build ("{\"detected\": {}, \"choices\": {}}");
+  if ((file->origin = open_origin (&file->opening, &file->log)) == NULL || !rename_columns (file))
+    return FALSE;
+  make_rules (file);
+  return force_types (file) && settle_last_rows (file);
+}
+
+gboolean
+tn_read_file_retry (TnReadFile *file)
+{
+  if (file->opening.suspects_backslash || file->origin->has_escapes ||
+      file->settings.escape != TN_ESCAPE_UNSET ||
+      (file->opening.text == NULL && tn_source_is_fleeting (file->path)))
+    return FALSE;
+  file->opening.suspects_backslash = TRUE;
+  return tn_read_file_open (file) && file->origin->has_escapes;
+}
+
+void
+tn_read_file_begin (TnReadFile *file)
+{
+  g_free (file->seen.columns);
+  file->seen = file->known;
+  file->seen.columns = g_memdup2 (file->known.columns, (file->rules.n_columns + 1) * sizeof (TnColumnSurvey));
+  file->n_blocks = file->origin->class->begin (file->origin);
+}
+
+void
+tn_read_file_adopt (TnReadFile *file, gboolean is_sure)
+{
+  g_free (file->known.columns);
+  file->known = file->seen;
+  file->seen.columns = NULL;
+  file->is_sure = is_sure;
+  tn_verdicts_reach (file->verdicts, file->known.columns, &file->rules, !is_sure);
+}
+
+TnMessage *
+tn_read_file_doubt (const TnReadFile *file, guint column)
+{
+  TnMessage *doubt = tn_doubt_explain (&file->verdicts[column], &file->known.columns[column],
+                                       &file->column_rules[column], file->origin->shown);
+  if (doubt != NULL)
+    tn_offers_confine (doubt, file->confined);
+  return doubt;
+}

@@ -1,0 +1,75 @@
+/* One of a reader's files: what the settings say of it, what its cells have been, and what follows. */
+#pragma once
+
+#include "blocks/files/origin.h"
+#include "table/table.h"
+
+#include <pthread.h>
+
+typedef struct {
+  TnColumnSurvey *columns;
+  TnOddRows empty_rows, short_rows;
+  guint64 n_rows;
+} TnFileSurvey;
+
+typedef struct {
+  char *path, *typed;
+  char *name;           /* as `sourceColumn` and `files` have it */
+  const char *confined; /* the name, where fixes have to say which file they are for */
+  TnFileSettings settings;
+  const TnFileSettings *common;
+  TnOpening opening;
+
+  /* From tn_read_file_open on. */
+  TnOrigin *origin;
+  TnLog log; /* of its layout */
+  GStrv names;
+  TnColumnRule *column_rules;
+  TnFileRules rules;
+  TnZone *zone;
+  TnText *blanks;
+
+  TnFileSurvey known; /* of the first block, or of all */
+  gboolean is_looked_at, is_sure;
+  TnVerdict *verdicts; /* by `known` */
+  guint *places;       /* each column's in the table, or TN_NO_COLUMN */
+
+  /* The pass that is under way. */
+  gsize first_task, n_blocks;
+  pthread_mutex_t lock; /* guards `seen` */
+  TnFileSurvey seen;
+} TnReadFile;
+
+/* Finds the header, the names and the last row; again, if it is called again. Its log has any error. */
+gboolean tn_read_file_open (TnReadFile *file);
+/* Opens it again if a fault in its rows could come from backslashes before quotes. FALSE if not. */
+gboolean tn_read_file_retry (TnReadFile *file);
+void tn_read_file_clear (TnReadFile *file);
+
+/* Starts a pass that adds to what is known. */
+void tn_read_file_begin (TnReadFile *file);
+/* What the pass has seen becomes what is known. */
+void tn_read_file_adopt (TnReadFile *file, gboolean is_sure);
+
+/* Surveys a block, unless it is the first and that is known. */
+gboolean tn_read_file_survey (TnReadFile *file, gsize block, gboolean is_first_look, TnArena *arena,
+                              TnLog *log);
+
+/* The table that the files' rows are for. */
+typedef struct {
+  const TnSchema *schema;
+  const guint8 *matters; /* for each column, whether anything depends on its type */
+  gboolean keeps_rows;
+} TnReadTarget;
+
+/* A block's cells as the verdicts have them. NULL after an error, or where they show that a verdict was
+ * wrong. */
+TnCells *tn_read_file_convert (TnReadFile *file, gsize block, const TnReadTarget *target, TnArena *arena,
+                               TnLog *log);
+
+/* The decimal mark or date order that a column is respelled by; TN_READ_AS_IS where any would do. */
+TnReading tn_read_file_telling_reading (const TnReadFile *file, guint column);
+/* TnColumn.doubt, or NULL. */
+TnMessage *tn_read_file_doubt (const TnReadFile *file, guint column);
+/* Its notes and warnings; only those of its layout until it is sure. */
+void tn_read_file_report (const TnReadFile *file, const TnSchema *schema, TnLog *log);

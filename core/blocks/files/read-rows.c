@@ -1,0 +1,219 @@
+/* The work on one block of a file's rows, on any thread. */
+#include "blocks/files/read-file.h"
+
+#include "base/limits.h"
+#include "base/phrase.h"
+#include "io/blanking.h"
+
+typedef struct {
+  TnReadFile *file;
+  guint n_columns;
+  TnRows *rows;
+  TnColumnSurvey *found; /* NULL where the block has been surveyed before */
+  const TnText **texts;  /* for tn_rows_replace */
+  guint8 *is_converted;
+} Block;
+
+static void
+block_clear (Block *block)
+{
+  if (block->rows != NULL)
+    tn_cells_unref (block->rows->cells);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Block, block_clear)
+
+static void *
+take_zeroed (TnArena *arena, gsize size)
+{
+  return memset (tn_arena_alloc (arena, size), 0, size);
+}
+
+static gboolean
+own_cells (TnRows *rows)
+{
+  if (!rows->is_shared)
+    return TRUE;
+
+  g_autoptr (TnCells) shared = rows->cells;
+  g_autoptr (TnChunk) chunk = tn_chunk_new_from_cells (shared);
+  rows->is_shared = FALSE;
+  return (rows->cells = tn_chunk_copy_cells (chunk)) != NULL;
+}
+
+static gboolean
+read_block (Block *block, TnReadFile *file, gsize index, gboolean is_kept, TnArena *arena, TnLog *log)
+{
+  const guint n_blanks = file->settings.blanks.length;
+
+  *block = (Block){ file, .n_columns = file->rules.n_columns };
+  if (!file->origin->class->read (file->origin, index, is_kept, arena, &block->rows, log) ||
+      (n_blanks > 0 && !own_cells (block->rows)))
+    return FALSE;
+  tn_blank_texts (block->rows->cells, file->blanks, n_blanks);
+  return TRUE;
+}
+
+static void
+survey_column (const Block *block, guint column)
+{
+  const TnReadFile *file = block->file;
+  tn_column_survey (&block->found[column], &file->known.columns[column], &file->column_rules[column],
+                    block->rows, column);
+}
+
+static gboolean
+merge_block (const Block *block, TnLog *log)
+{
+  TnReadFile *file = block->file;
+  TnFileSurvey *seen = &file->seen;
+
+  pthread_mutex_lock (&file->lock);
+  for (guint column = 0; column < block->n_columns; column++)
+    tn_column_survey_merge (&seen->columns[column], &block->found[column]);
+  tn_odd_rows_merge (&seen->empty_rows, block->rows->empty_rows);
+  tn_odd_rows_merge (&seen->short_rows, block->rows->short_rows);
+  const guint64 n_rows = seen->n_rows += block->rows->cells->n_rows;
+  pthread_mutex_unlock (&file->lock);
+
+  return n_rows <= TN_MAX_ROWS ||
+         tn_log_fail (log, "path", "%s has more than %s rows, the most that a table can have.",
+                      file->origin->shown, tn_count (TN_MAX_ROWS).text);
+}
+
+gboolean
+tn_read_file_survey (TnReadFile *file, gsize index, gboolean is_first_look, TnArena *arena, TnLog *log)
+{
+  g_auto (Block) block = { 0 };
+
+  if (!read_block (&block, file, index, FALSE, arena, log))
+    return FALSE;
+  if (index == 0 && !is_first_look)
+    return TRUE;
+  block.found = take_zeroed (arena, block.n_columns * sizeof (TnColumnSurvey));
+  for (guint column = 0; column < block.n_columns; column++)
+    survey_column (&block, column);
+  return merge_block (&block, log);
+}
+
+static gboolean
+convert_column (const Block *block, guint column, TnColumnSurvey *found, TnLog *log)
+{
+  const TnReadFile *file = block->file;
+  const TnConversion conversion = { &file->verdicts[column], &file->column_rules[column], file->origin->shown,
+                                    file->zone, file->settings.clock_change };
+
+  block->is_converted[column] = TRUE;
+  return own_cells (block->rows) &&
+         tn_column_convert (&conversion, block->rows, column, &block->texts[column], found, log);
+}
+
+/* Once only one reading is left for a column, converting its cells is survey enough. */
+static gboolean
+has_one_reading (const Block *block, guint column)
+{
+  TnReadFile *file = block->file;
+  const TnReading reading = file->verdicts[column].how.reading;
+  const guint rivals =
+    (reading <= TN_READ_COMMA ? TN_NUMBER_READINGS : TN_DATE_READINGS) & ~TN_READING (reading);
+
+  if (reading == TN_READ_AS_IS || file->known.columns[column].fitting == 0 || block->rows->stored != NULL ||
+      file->column_rules[column].forced != TN_ANY)
+    return FALSE;
+  pthread_mutex_lock (&file->lock);
+  const guint ruled_out = file->seen.columns[column].ruled_out;
+  pthread_mutex_unlock (&file->lock);
+  return (file->rules.settled & TN_READING (reading)) != 0 || (rivals & ~ruled_out) == 0;
+}
+
+static gboolean
+survey_by_converting (const Block *block, guint column, TnLog *log)
+{
+  const TnReading reading = block->file->verdicts[column].how.reading;
+  TnColumnSurvey *found = &block->found[column];
+
+  found->fitting = (guint8) TN_READING (reading);
+  return convert_column (block, column, found, log) &&
+         (found->traits[reading].flags & TN_TRAITS_OF_AMOUNTS) == 0;
+}
+
+/* Whether a file with these rows as well would still give the same result. */
+static gboolean
+bears_out_guess (const Block *block, const TnReadTarget *target)
+{
+  const TnReadFile *file = block->file;
+  TnColumnSurvey *both = tn_arena_new (block->rows->arena, TnColumnSurvey, block->n_columns);
+  TnVerdict *verdicts = tn_arena_new (block->rows->arena, TnVerdict, block->n_columns);
+
+  for (guint column = 0; column < block->n_columns; column++) {
+    both[column] = file->known.columns[column];
+    tn_column_survey_merge (&both[column], &block->found[column]);
+  }
+  tn_verdicts_reach (verdicts, both, &file->rules, TRUE);
+  for (guint column = 0; column < block->n_columns; column++) {
+    const guint place = file->places[column];
+
+    if (!tn_verdict_acts_alike (&verdicts[column], &file->verdicts[column]))
+      return FALSE;
+    if (place == TN_NO_COLUMN || tn_type_equal (verdicts[column].type, file->verdicts[column].type))
+      continue;
+
+    const TnType guessed = target->schema->columns[place].type;
+    const TnType type = tn_type_widen (guessed, verdicts[column].type);
+    if ((target->matters[place] && !tn_type_equal (type, guessed)) ||
+        (both[column].n_markers > 0 && tn_type_blanks_markers (type) != tn_type_blanks_markers (guessed)))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+check_guess (Block *block, const TnReadTarget *target, TnLog *log)
+{
+  block->found = take_zeroed (block->rows->arena, block->n_columns * sizeof (TnColumnSurvey));
+  for (guint column = 0; column < block->n_columns; column++) {
+    if (!has_one_reading (block, column))
+      survey_column (block, column);
+    else if (!survey_by_converting (block, column, log))
+      return FALSE;
+  }
+  return merge_block (block, log) && bears_out_guess (block, target);
+}
+
+static gboolean
+blank_markers (const Block *block, const TnReadTarget *target)
+{
+  const TnReadFile *file = block->file;
+  const TnColumnSurvey *found = block->found != NULL ? block->found : file->known.columns;
+  guint8 *marked = tn_arena_alloc (block->rows->arena, block->n_columns);
+  gboolean has_any = FALSE;
+
+  for (guint column = 0; column < block->n_columns; column++)
+    has_any |= marked[column] = found[column].n_markers > 0 && !block->is_converted[column] &&
+                                file->places[column] != TN_NO_COLUMN &&
+                                tn_type_blanks_markers (target->schema->columns[file->places[column]].type);
+  if (has_any && !own_cells (block->rows))
+    return FALSE;
+  tn_blank_markers (block->rows->cells, marked);
+  return TRUE;
+}
+
+TnCells *
+tn_read_file_convert (TnReadFile *file, gsize index, const TnReadTarget *target, TnArena *arena, TnLog *log)
+{
+  g_auto (Block) block = { 0 };
+
+  if (!read_block (&block, file, index, target->keeps_rows, arena, log))
+    return NULL;
+  block.texts = take_zeroed (arena, block.n_columns * sizeof (TnText *));
+  block.is_converted = take_zeroed (arena, block.n_columns);
+  if (!file->is_sure && index > 0 && !check_guess (&block, target, log))
+    return NULL;
+  for (guint column = 0; column < block.n_columns; column++)
+    if (file->verdicts[column].how.reading != TN_READ_AS_IS && !block.is_converted[column] &&
+        !convert_column (&block, column, &(TnColumnSurvey){ 0 }, log))
+      return NULL;
+  return tn_rows_replace (block.rows, block.texts) && blank_markers (&block, target)
+           ? g_steal_pointer (&block.rows->cells)
+           : NULL;
+}

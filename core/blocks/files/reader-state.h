@@ -1,0 +1,27 @@
+/* What reader.c, which finds the files, shares with reader-passes.c, which goes over their rows. */
+#pragma once
+
+#include "blocks/files/reader.h"
+#include "blocks/files/stacking.h"
+
+struct TnReader {
+  const TnReadSettings *settings;
+  TnWorkers *workers;
+  TnScratch scratch;
+  TnFileStack stack;
+  gboolean is_open;
+  guint64 size;
+  const TnReadFile *shown_file; /* in the details */
+  TnSchema *schema;             /* NULL until the first blocks have been surveyed */
+
+  /* The pass that is under way. */
+  TnReadTarget target;
+  guint8 *matters;
+  gsize n_tasks;
+  gboolean is_guessing;
+};
+
+/* Opens every file. */
+gboolean tn_reader_open (TnReader *reader, TnLog *log);
+/* Tells the file's messages about its layout, and then those of `errors`, which it empties. Returns FALSE. */
+gboolean tn_reader_blame (TnReader *reader, const TnReadFile *file, TnLog *errors, TnLog *log);

@@ -1,0 +1,196 @@
+#include "blocks/files/reader-state.h"
+
+#include "base/phrase.h"
+#include "io/doubt.h"
+#include "io/offer.h"
+#include "io/pattern.h"
+
+static const TnFileSettings *
+find_own_settings (const TnReadSettings *settings, const char *name)
+{
+  for (guint i = 0; i < settings->files.length; i++)
+    if (g_str_equal (settings->files.keys[i], name))
+      return &tn_list_items (settings->files, TnFileSettings)[i];
+  return &tn_unset_file_settings;
+}
+
+static TnReader *
+reader_new (const TnReadSettings *settings, guint n_files, TnWorkers *workers)
+{
+  TnReader *reader = g_new (TnReader, 1);
+
+  *reader =
+    (TnReader){ settings, workers, .stack = { g_new0 (TnReadFile, n_files), 0, settings->source_column } };
+  return reader;
+}
+
+/* Takes `typed`. */
+static TnReadFile *
+add_file (TnReader *reader, const char *path, char *typed, const char *name)
+{
+  TnReadFile *file = &reader->stack.files[reader->stack.n_files++];
+
+  file->path = g_strdup (path);
+  file->typed = typed;
+  file->name = g_utf8_make_valid (name, -1);
+  file->common = &reader->settings->common;
+  file->settings = tn_file_settings_merge (file->common, find_own_settings (reader->settings, file->name));
+  file->opening = (TnOpening){ file->path, file->typed, .settings = &file->settings,
+                               .scratch = &reader->scratch, .workers = reader->workers };
+  pthread_mutex_init (&file->lock, NULL);
+  return file;
+}
+
+TnReader *
+tn_reader_new (const TnReadSettings *settings, const char *const *targets, TnWorkers *workers)
+{
+  const TnPath *path = &settings->path;
+  g_autoptr (GPtrArray) matches = tn_pattern_expand (path->resolved, targets);
+  TnReader *reader = reader_new (settings, matches != NULL ? matches->len : 1, workers);
+
+  if (matches == NULL) {
+    g_autofree char *name = g_path_get_basename (path->resolved);
+    add_file (reader, path->resolved, g_strdup (path->typed), name);
+    return reader;
+  }
+  for (guint i = 0; i < matches->len; i++) {
+    const TnPatternMatch *match = g_ptr_array_index (matches, i);
+    TnReadFile *file = add_file (reader, match->path, tn_pattern_show (path->typed, match), match->name);
+    file->confined = file->name;
+    file->opening.is_one_of_many = TRUE;
+  }
+  return reader;
+}
+
+TnReader *
+tn_reader_new_from_text (const char *text, const char *shown, TnWorkers *workers)
+{
+  static const TnReadSettings settings = { .common = TN_UNSET_FILE_SETTINGS };
+  TnReader *reader = reader_new (&settings, 1, workers);
+
+  add_file (reader, NULL, g_strdup (shown), shown)->opening.text = text;
+  return reader;
+}
+
+void
+tn_reader_free (TnReader *reader)
+{
+  for (guint i = 0; i < reader->stack.n_files; i++)
+    tn_read_file_clear (&reader->stack.files[i]);
+  tn_scratch_clear (&reader->scratch);
+  tn_schema_unref (reader->schema);
+  g_free (reader->stack.files);
+  g_free (reader->matters);
+  g_free (reader);
+}
+
+gboolean
+tn_reader_blame (TnReader *reader, const TnReadFile *file, TnLog *errors, TnLog *log)
+{
+  reader->shown_file = file;
+  tn_read_file_report (file, NULL, log);
+  for (guint i = 0; i < errors->n_messages; i++)
+    tn_offers_confine (errors->messages[i], file->confined);
+  tn_log_move (log, errors);
+  return FALSE;
+}
+
+gboolean
+tn_reader_open (TnReader *reader, TnLog *log)
+{
+  if (reader->stack.n_files == 0)
+    return tn_log_fail (log, "path", "No file matches %s.", tn_named (reader->settings->path.typed).text);
+  reader->shown_file = reader->stack.files;
+  for (guint i = 0; i < reader->stack.n_files; i++) {
+    if (tn_workers_cancelled (reader->workers))
+      return FALSE;
+    if (!tn_read_file_open (&reader->stack.files[i]))
+      return tn_reader_blame (reader, &reader->stack.files[i], &(TnLog){ 0 }, log);
+  }
+  return TRUE;
+}
+
+guint64
+tn_reader_size (const TnReader *reader)
+{
+  return reader->size;
+}
+
+gboolean
+tn_reader_is_sure (const TnReader *reader)
+{
+  for (guint i = 0; i < reader->stack.n_files; i++)
+    if (!reader->stack.files[i].is_sure)
+      return FALSE;
+  return TRUE;
+}
+
+const TnSchema *
+tn_reader_schema (const TnReader *reader)
+{
+  return reader->schema;
+}
+
+static gboolean
+has_file (const TnReader *reader, const char *name)
+{
+  for (guint i = 0; i < reader->stack.n_files; i++)
+    if (g_str_equal (reader->stack.files[i].name, name))
+      return TRUE;
+  return FALSE;
+}
+
+void
+tn_reader_report (const TnReader *reader, TnLog *log)
+{
+  const TnReadSettings *settings = reader->settings;
+
+  if (reader->stack.files[0].confined != NULL)
+    tn_log_note (log, "path", "%s matches %s.", tn_named (settings->path.typed).text,
+                 tn_counted (reader->stack.n_files, "file", "files").text);
+  for (guint i = 0; i < settings->files.length; i++)
+    if (!has_file (reader, settings->files.keys[i]))
+      tn_log_note (log, "files", "`files` has settings for %s, which is not among the files that are read.",
+                   tn_named (settings->files.keys[i]).text);
+  tn_file_stack_report (&reader->stack, reader->schema, log);
+}
+
+static void
+add_types (const TnReader *reader, json_object *details)
+{
+  const TnReadFile *file = reader->shown_file;
+  json_object *types = json_object_new_object ();
+
+  for (guint place = 0; place < reader->schema->n_columns - (reader->stack.source_column != NULL); place++) {
+    const TnColumn *column = &reader->schema->columns[place];
+    tn_json_add_string (types, column->name,
+                        column->type.kind != TN_ANY ? tn_kind_name (column->type.kind) : NULL);
+  }
+  tn_details_add (details, "detected", "types", types);
+  for (guint column = 0; file->verdicts != NULL && column < file->rules.n_columns; column++) {
+    const TnReading reading = tn_read_file_telling_reading (file, column);
+    if (reading != TN_READ_AS_IS)
+      tn_details_add (details, "detected", tn_reading_setting (reading),
+                      json_object_new_string (tn_reading_name (reading)));
+  }
+}
+
+GBytes *
+tn_reader_details (const TnReader *reader)
+{
+  json_object *details = reader->shown_file != NULL ? reader->shown_file->opening.details : NULL;
+
+  if (details == NULL)
+    return NULL;
+  if (reader->schema != NULL)
+    add_types (reader, details);
+  if (reader->shown_file->confined != NULL) {
+    json_object *names = json_object_new_array ();
+    for (guint i = 0; i < reader->stack.n_files; i++)
+      json_object_array_add (names, json_object_new_string (reader->stack.files[i].name));
+    tn_details_add (details, "choices", "files", names);
+  }
+
+  char *text = tn_json_format (details);
+  return g_bytes_new_take (text, strlen (text));
+}

@@ -1,0 +1,201 @@
+#include "io/csv-sample.h"
+
+#include "base/limits.h"
+#include "base/phrase.h"
+#include "io/heading.h"
+#include "io/offer.h"
+
+/* In the order in which they win a tie. */
+#define USUAL_SEPARATORS "\t;,|"
+#define RARE_SEPARATORS "#^~\x1F"
+
+/* Returns the fault that stopped it, if any. The cells lie in the window's spare bytes. */
+static TnCsvFault
+read_row (const TnCsvWindow *window, TnCsvCursor *cursor, GArray *cells, TnSampleRow *row, gboolean *is_empty)
+{
+  char *out = window->spare;
+  TnCsvCell cell = { 0 };
+  gboolean lacks_space = FALSE;
+
+  g_array_set_size (cells, 0);
+  for (*is_empty = TRUE; !cell.ends_row; out += cell.length) {
+    const TnCsvFault fault = tn_csv_next_cell (cursor, out, &cell);
+    if (fault != TN_CSV_FINE)
+      return fault;
+    *is_empty &= tn_csv_cell_is_nothing (&cell, out, cells->len == 0);
+    lacks_space |= cell.lacks_space;
+    row->is_unlikely |= cell.has_bare_quote && out[cell.length - 1] == cursor->dialect.quote;
+    if (cells->len <= TN_MAX_COLUMNS)
+      g_array_append_vals (cells, &(TnText){ out, cell.length }, 1);
+  }
+  row->cells = (const TnText *) (void *) cells->data;
+  row->n_cells = cells->len;
+  row->is_spaced = !lacks_space && cells->len > 1 && (cells->len > 2 || cell.length > 0);
+  return TN_CSV_FINE;
+}
+
+void
+tn_csv_sample (TnSample *sample, const TnCsvWindow *window, TnCsvCursor cursor)
+{
+  g_autoptr (GArray) cells = g_array_new (FALSE, FALSE, sizeof (TnText));
+  const char *base = window->excerpt.text.bytes;
+  guint64 line = tn_excerpt_line (&window->excerpt, cursor.at);
+  gboolean is_empty = FALSE;
+
+  while (sample->n_rows < TN_SAMPLED_ROWS && cursor.at < cursor.end) {
+    TnSampleRow row = { .line = line, .follows_gap = is_empty, .start = (gsize) (cursor.at - base) };
+    const TnCsvFault fault = read_row (window, &cursor, cells, &row, &is_empty);
+
+    if (fault != TN_CSV_FINE) {
+      TnCsvCursor unquoted = { base + row.start, cursor.end, .dialect.separator = cursor.dialect.separator };
+      read_row (window, &unquoted, cells, &row, &is_empty);
+      row.is_faulty = row.is_unlikely = TRUE;
+      cursor.at = unquoted.at;
+    }
+    if (!window->is_all && (cursor.at == cursor.end || fault == TN_CSV_OPEN_QUOTE))
+      return;
+    row.end = (gsize) (cursor.at - base);
+    line += tn_csv_count_lines (base + row.start, cursor.at);
+    if (!is_empty)
+      tn_sample_add (sample, row);
+  }
+}
+
+/* How well a separator explains the sample. */
+typedef struct {
+  double agreement; /* 0 if the header does not hold it */
+  guint n_titles, n_columns;
+  gboolean has_rows;
+} Score;
+
+static Score
+score_from (const TnSample *sample, guint header)
+{
+  const guint width = sample->rows[header].n_cells;
+  const guint needed = sample->rows[header].n_to_last;
+  double sum = 0;
+
+  if (width < 2)
+    return (Score){ 0 };
+  for (guint i = 0; i < sample->n_rows; i++) {
+    const TnSampleRow *row = &sample->rows[i];
+    sum += i < header ? 0.9
+           : row->n_to_last > width || row->n_cells == 1
+             ? 0.01
+             : (row->n_cells < needed ? 0.6 : 1) * (row->is_unlikely ? 0.5 : 1);
+  }
+  return (Score){ sum / sample->n_rows, header, width, header + 1 < sample->n_rows };
+}
+
+static gboolean
+holds (TnCsvCursor cursor, char separator)
+{
+  return separator != cursor.dialect.quote &&
+         memchr (cursor.at, separator, (gsize) (cursor.end - cursor.at)) != NULL;
+}
+
+static Score
+score_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles)
+{
+  g_auto (TnSample) sample = { 0 };
+
+  tn_csv_sample (&sample, window, cursor);
+  return sample.n_rows > 0 ? score_from (&sample, finds_titles ? tn_heading_count_titles (&sample) : 0)
+                           : (Score){ 0 };
+}
+
+char
+tn_csv_find_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles)
+{
+  char best = TN_NO_CHARACTER;
+  Score best_score = { 0 };
+
+  cursor.habits |= TN_CSV_ONE_SPACE;
+  for (const char *separator = USUAL_SEPARATORS; *separator != '\0'; separator++) {
+    cursor.dialect.separator = *separator;
+    const Score score =
+      holds (cursor, *separator) ? score_separator (window, cursor, finds_titles) : (Score){ 0 };
+    const gboolean is_wider = best == ',' && score.has_rows && score.n_columns >= best_score.n_columns;
+
+    if (score.agreement > best_score.agreement || (score.agreement == best_score.agreement && is_wider)) {
+      best_score = score;
+      best = *separator;
+    }
+  }
+  return best;
+}
+
+static gboolean
+advise_later_header (const TnSample *sample, const char *shown, TnLog *log)
+{
+  const guint better = tn_heading_find_better (sample, 0);
+
+  if (better == 0)
+    return FALSE;
+
+  const TnSampleRow *row = &sample->rows[better];
+  g_autofree char *first = tn_sample_row_quote (&sample->rows[0]);
+  TnMessage *warning =
+    tn_log_warn (log, "skipRows",
+                 "%s is read as one column, named %s. If that is a title, and the header is on "
+                 "line %" G_GUINT64_FORMAT ", set `skipRows` to %" G_GUINT64_FORMAT ".",
+                 shown, first, row->line, row->line - 1);
+  tn_heading_offer_row (warning, row);
+  tn_offer_count (warning, "Keep One Column", "skipRows", sample->rows[0].line - 1);
+  return TRUE;
+}
+
+static gboolean
+advise_rare_separator (const TnSample *sample, char separator, const char *shown, TnLog *log)
+{
+  const char name[] = { separator, '\0' };
+  const Score score = score_from (sample, 0);
+
+  if (score.agreement < 0.9 || !score.has_rows || sample->rows[0].n_values < 2)
+    return FALSE;
+
+  TnMessage *warning = tn_log_warn (
+    log, "separator", "The lines of %s all hold %s. If that divides its columns, set `separator` to it.",
+    shown, tn_named (name).text);
+  tn_offer_text (warning, "Use It as the Separator", "separator", name);
+  return TRUE;
+}
+
+void
+tn_csv_advise_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles, TnLog *log)
+{
+  const char *shown = window->excerpt.shown;
+
+  for (const char *separator = USUAL_SEPARATORS RARE_SEPARATORS; *separator != '\0'; separator++) {
+    g_auto (TnSample) sample = { 0 };
+    const gboolean is_usual = strchr (USUAL_SEPARATORS, *separator) != NULL;
+
+    cursor.dialect.separator = *separator;
+    if (holds (cursor, *separator))
+      tn_csv_sample (&sample, window, cursor);
+    if (sample.n_rows > 0 && (is_usual ? finds_titles && advise_later_header (&sample, shown, log)
+                                       : advise_rare_separator (&sample, *separator, shown, log)))
+      return;
+  }
+}
+
+void
+tn_csv_advise_quote (const TnSample *sample, const char *shown, TnLog *log)
+{
+  guint n_quoted = 0;
+
+  for (guint i = 0; i < sample->n_rows; i++) {
+    gboolean has_quoted = FALSE;
+    for (guint column = 0; column < sample->rows[i].n_to_last; column++) {
+      const TnText cell = tn_sample_cell (&sample->rows[i], column);
+      has_quoted |= cell.length >= 2 && cell.bytes[0] == '\'' && cell.bytes[cell.length - 1] == '\'';
+    }
+    n_quoted += (guint) has_quoted;
+  }
+  if (2 * n_quoted > sample->n_rows)
+    tn_offer_text (tn_log_warn (log, "quote",
+                                "Most rows of %s have values in single quotes. If those are not part of the "
+                                "values, set `quote` to \"'\".",
+                                shown),
+                   "Use Single Quotes", "quote", "'");
+}

@@ -1,0 +1,8 @@
+/* Warnings about a header of one row that may be something else. Nothing is changed. */
+#pragma once
+
+#include "base/message.h"
+#include "io/sample.h"
+
+void tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, const char *shown,
+                        TnLog *log);

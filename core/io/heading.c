@@ -1,0 +1,180 @@
+#include "io/heading.h"
+
+#include "base/phrase.h"
+#include "io/header-names.h"
+#include "io/heading-advice.h"
+#include "io/offer.h"
+
+#define MOST_QUOTED_TITLES 5U
+
+static gboolean
+has_typed_column (const TnSample *sample, guint header)
+{
+  for (guint column = 0; column < sample->rows[header].n_cells; column++)
+    if (tn_sample_column_looks (sample, header + 1, column) > TN_LOOKS_TEXT)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether most of the rows under it are wider than the lines above it. */
+static gboolean
+heads_rows (const TnSample *sample, guint header, guint most_above)
+{
+  const guint n_under = sample->n_rows - header - 1;
+  guint n_wide = 0;
+
+  for (guint row = header + 1; row < sample->n_rows; row++)
+    n_wide += sample->rows[row].n_cells > most_above;
+  return n_wide > 0 && 2 * n_wide >= n_under;
+}
+
+static gboolean
+covers_rows (const TnSample *sample, guint header)
+{
+  for (guint row = header + 1; row < sample->n_rows; row++)
+    if (sample->rows[row].n_to_last > sample->rows[header].n_to_last)
+      return FALSE;
+  return TRUE;
+}
+
+/* As in `name`, then `Smith, John`. */
+static gboolean
+could_be_one_column (const TnSample *sample, guint header)
+{
+  const TnSampleRow *row = &sample->rows[header];
+  const TnText first = tn_sample_cell (&sample->rows[0], 0);
+
+  for (guint title = 0; title < header; title++)
+    if (sample->rows[title].n_cells > 1)
+      return FALSE;
+  if (has_typed_column (sample, header))
+    return FALSE;
+  return row->is_spaced ||
+         (!row->follows_gap && (row->n_cells == 2 || memchr (first.bytes, ' ', first.length) == NULL));
+}
+
+guint
+tn_heading_count_titles (const TnSample *sample)
+{
+  guint most_above = 0;
+  guint found = 0;
+
+  for (guint header = 1; header + 1 < sample->n_rows; header++) {
+    const TnSampleRow *title = &sample->rows[header - 1];
+    const TnSampleRow *row = &sample->rows[header];
+
+    if (tn_sample_cell (title, 0).length == 0)
+      break;
+    most_above = MAX (most_above, title->n_values);
+    if (row->n_values < 2 * most_above || !tn_sample_row_is_text (row) ||
+        !heads_rows (sample, header, most_above))
+      continue;
+    if (found == 0 || covers_rows (sample, header))
+      found = header;
+    if (covers_rows (sample, header))
+      break;
+  }
+  return found > 0 && !could_be_one_column (sample, found) ? found : 0;
+}
+
+guint
+tn_heading_find_better (const TnSample *sample, guint header)
+{
+  guint most_above = sample->rows[header].n_values;
+
+  for (guint later = header + 1; later < sample->n_rows; later++) {
+    const TnSampleRow *row = &sample->rows[later];
+    const gboolean stands_out = row->follows_gap || row->n_values >= 2 * most_above ||
+                                (tn_sample_row_is_text (row) && has_typed_column (sample, later));
+
+    if (row->n_values > most_above && stands_out && tn_text_looks (row->cells[0]) <= TN_LOOKS_TEXT &&
+        covers_rows (sample, later) && (later == 1 || heads_rows (sample, later, most_above)))
+      return later;
+    most_above = MAX (most_above, row->n_values);
+  }
+  return 0;
+}
+
+void
+tn_heading_offer_row (TnMessage *message, const TnSampleRow *header)
+{
+  g_autofree char *label = g_strdup_printf ("Use Line %" G_GUINT64_FORMAT " as the Header", header->line);
+  tn_offer_count (message, label, "skipRows", header->line - 1);
+}
+
+static void
+note_left_out (const TnSampleRow *rows, guint count, const char *what, const char *setting, const char *shown,
+               TnLog *log)
+{
+  g_autoptr (GString) quoted = g_string_new (NULL);
+
+  if (count == 0)
+    return;
+  for (guint i = 0; i < MIN (count, MOST_QUOTED_TITLES); i++) {
+    g_autofree char *line = tn_sample_row_quote (&rows[i]);
+    g_string_append_printf (quoted, "%s%s", i > 0 ? ", " : "", line);
+  }
+  if (count > MOST_QUOTED_TITLES)
+    g_string_append_printf (quoted, " and %u more", count - MOST_QUOTED_TITLES);
+  tn_log_note (log, setting, "Skipped %s %s the header of %s: %s. `%s` sets how many are skipped.",
+               tn_counted (count, "line", "lines").text, what, shown, quoted->str, setting);
+}
+
+/* An upper cell reaches over the empty ones to its right, as one that was merged does. */
+static char *
+join_name (const TnSampleRow *rows, guint n_rows, guint column)
+{
+  GString *name = g_string_new (NULL);
+
+  for (guint row = n_rows; row-- > 0;) {
+    guint from = column;
+    while (from > 0 && name->len > 0 && tn_sample_cell (&rows[row], from).length == 0 &&
+           tn_sample_cell (&rows[n_rows - 1], from - 1).length > 0)
+      from--;
+
+    const TnText part = tn_sample_cell (&rows[row], from);
+    if (part.length > 0 && name->len > 0)
+      g_string_prepend_c (name, ' ');
+    g_string_prepend_len (name, part.bytes, (gssize) part.length);
+  }
+  return g_string_free (name, FALSE);
+}
+
+static void
+name_columns (TnHeading *heading, const TnSampleRow *rows, guint n_header_rows, TnLog *log)
+{
+  guint n_columns = 0;
+
+  heading->n_named = 1;
+  for (guint row = 0; row < MAX (n_header_rows, 1); row++) {
+    n_columns = MAX (n_columns, rows[row].n_cells);
+    heading->n_named = MAX (heading->n_named, rows[row].n_to_last);
+  }
+  heading->names = g_new0 (char *, n_columns + 1);
+  for (guint column = 0; column < n_columns; column++)
+    heading->names[column] = join_name (rows, n_header_rows, column);
+  tn_header_names_settle (heading->names, log);
+}
+
+void
+tn_heading_read (TnHeading *heading, const TnSample *sample, const TnHeadingOptions *options,
+                 const char *shown, TnLog *log)
+{
+  guint n_header_rows = options->has_header ? (guint) MAX (options->header_rows, 1) : 0;
+  guint first = options->finds_titles ? tn_heading_count_titles (sample) : 0;
+
+  /* The upper rows of a header look like titles. */
+  if (n_header_rows > 1 &&
+      !tn_sample_row_is_text (&sample->rows[MIN (first + n_header_rows, sample->n_rows) - 1]))
+    first -= MIN (first, n_header_rows - 1);
+  n_header_rows = MIN (n_header_rows, sample->n_rows - first);
+
+  const guint n_under =
+    MIN ((guint) MAX (options->skip_after_header, 0), sample->n_rows - first - n_header_rows);
+  *heading = (TnHeading){ first, .n_rows = n_header_rows + n_under };
+  note_left_out (sample->rows, first, "above", "skipRows", shown, log);
+  note_left_out (sample->rows + first + n_header_rows, n_under, "under", "skipAfterHeader", shown, log);
+  name_columns (heading, sample->rows + first, n_header_rows, log);
+  if (options->has_header && options->header_rows < 0 && options->skip_after_header < 0)
+    tn_heading_advise (sample, first, options->finds_titles, shown, log);
+}

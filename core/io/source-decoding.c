@@ -1,0 +1,112 @@
+#include "io/source-decoding.h"
+
+#include "io/csv-faults.h"
+
+#include <gio/gio.h>
+
+#define BUFFER_BYTES ((gsize) 1 << 18)
+/* Tables pack to a tenth or so. Past both of these, an archive is there to fill the disk. */
+#define HARMLESS_BYTES ((guint64) 1 << 28)
+#define MOST_INFLATION 400
+
+typedef enum { CONVERTED, UNFIT, OVERSIZED, FAILED } Outcome;
+
+static Outcome
+convert (const TnSource *source, GConverter *converter, TnSource *copy, TnLog *log)
+{
+  const guint64 size = tn_source_size (source);
+  g_autofree char *in = g_malloc (BUFFER_BYTES);
+  g_autofree char *out = g_malloc (4 * BUFFER_BYTES);
+  GConverterResult result = G_CONVERTER_FINISHED;
+
+  for (guint64 offset = 0; offset < size || result != G_CONVERTER_FINISHED;) {
+    const gsize length = MIN (BUFFER_BYTES, size - offset);
+    gsize n_read = 0;
+    gsize n_written = 0;
+
+    if (!tn_source_read (source, offset, length, in, log))
+      return FAILED;
+    /* Gzip files may be strung together. */
+    if (result == G_CONVERTER_FINISHED)
+      g_converter_reset (converter);
+    result = g_converter_convert (converter, in, length, out, 4 * BUFFER_BYTES,
+                                  offset + length == size ? G_CONVERTER_INPUT_AT_END : G_CONVERTER_NO_FLAGS,
+                                  &n_read, &n_written, NULL);
+    if (result == G_CONVERTER_ERROR)
+      return UNFIT;
+    if (!tn_source_append (copy, out, n_written, log))
+      return FAILED;
+    offset += n_read;
+    if (tn_source_size (copy) > MAX (HARMLESS_BYTES, MOST_INFLATION * offset))
+      return OVERSIZED;
+  }
+  return tn_source_check_unchanged (source, log) ? CONVERTED : FAILED;
+}
+
+gboolean
+tn_source_is_gzip (const TnSource *source)
+{
+  g_auto (TnLog) ignored = { 0 };
+  char start[2];
+
+  return tn_source_size (source) >= sizeof start &&
+         tn_source_read (source, 0, sizeof start, start, &ignored) &&
+         memcmp (start, "\x1F\x8B", sizeof start) == 0;
+}
+
+TnSource *
+tn_source_inflate (const TnSource *source, TnLog *log)
+{
+  g_autoptr (GZlibDecompressor) converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  g_autoptr (TnSource) copy = tn_source_new_copy (source);
+  const Outcome outcome = convert (source, G_CONVERTER (converter), copy, log);
+
+  if (outcome == UNFIT)
+    tn_log_error (log, "path", "%s is a gzip file that is damaged or cut short. Get a new copy of it.",
+                  tn_source_shown (source));
+  else if (outcome == OVERSIZED)
+    tn_log_error (log, "path",
+                  "%s unpacks to more than %d times its size. If that is right, unpack it yourself.",
+                  tn_source_shown (source), MOST_INFLATION);
+  return outcome == CONVERTED ? g_steal_pointer (&copy) : NULL;
+}
+
+gboolean
+tn_encoding_is_known (const char *encoding)
+{
+  /* A suffix such as //IGNORE would drop bytes silently. */
+  g_autoptr (GCharsetConverter) converter = encoding[0] != '\0' && strchr (encoding, '/') == NULL
+                                              ? g_charset_converter_new ("UTF-8", encoding, NULL)
+                                              : NULL;
+  return converter != NULL;
+}
+
+static guint64
+last_line (const TnSource *source, TnLog *log)
+{
+  const guint64 size = tn_source_size (source);
+  g_autofree char *bytes = g_malloc (BUFFER_BYTES);
+  gboolean after_return = FALSE;
+  guint64 line = 1;
+
+  for (guint64 offset = 0; offset < size; offset += BUFFER_BYTES) {
+    const gsize length = MIN (BUFFER_BYTES, size - offset);
+    if (!tn_source_read (source, offset, length, bytes, log))
+      break;
+    line += tn_csv_count_lines (bytes + (after_return && bytes[0] == '\n'), bytes + length);
+    after_return = bytes[length - 1] == '\r';
+  }
+  return line;
+}
+
+TnSource *
+tn_source_recode (const TnSource *source, const char *encoding, TnLog *log)
+{
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", encoding, NULL);
+  g_autoptr (TnSource) copy = tn_source_new_copy (source);
+  const Outcome outcome = convert (source, G_CONVERTER (converter), copy, log);
+
+  if (outcome == UNFIT)
+    tn_fail_encoding (tn_source_shown (source), last_line (copy, log), encoding, log);
+  return outcome == CONVERTED ? g_steal_pointer (&copy) : NULL;
+}

@@ -1,0 +1,76 @@
+#include "io/spelling.h"
+
+#include "table/tally.h"
+
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define THIN_SPACE "\xE2\x80\x89"
+#define NARROW_SPACE "\xE2\x80\xAF"
+
+gsize
+tn_leading_space (TnText text)
+{
+  if (text.length == 0 || (text.bytes[0] > ' ' && text.bytes[0] <= '~'))
+    return 0;
+  if (text.bytes[0] == ' ' || text.bytes[0] == '\t')
+    return 1;
+  if (text.length >= 2 && memcmp (text.bytes, NO_BREAK_SPACE, 2) == 0)
+    return 2;
+  return text.length >= 3 &&
+             (memcmp (text.bytes, THIN_SPACE, 3) == 0 || memcmp (text.bytes, NARROW_SPACE, 3) == 0)
+           ? 3
+           : 0;
+}
+
+static gsize
+trailing_space (TnText text)
+{
+  const char *end = text.bytes + text.length;
+
+  if (text.length == 0 || (end[-1] > ' ' && end[-1] <= '~'))
+    return 0;
+  for (gsize length = 1; length <= MIN (text.length, 3); length++)
+    if (tn_leading_space ((TnText){ end - length, length }) == length)
+      return length;
+  return 0;
+}
+
+TnText
+tn_unpadded (TnText text)
+{
+  for (gsize length; (length = tn_leading_space (text)) > 0;)
+    text = (TnText){ text.bytes + length, text.length - length };
+  for (gsize length; (length = trailing_space (text)) > 0;)
+    text.length -= length;
+  return text;
+}
+
+gboolean
+tn_text_is_void (TnText text, gboolean with_markers)
+{
+  text = tn_unpadded (text);
+  return text.length == 0 || (with_markers && tn_text_is_marker (text));
+}
+
+gsize
+tn_respell (TnText text, const TnRespelling *how, char *out, TnTraits *traits)
+{
+  text = tn_unpadded (text);
+  if (text.length == 0 || text.length > TN_LONGEST_SPELLING)
+    return 0;
+  return how->reading <= TN_READ_COMMA ? tn_respell_number (text, how, out, traits)
+                                       : tn_respell_moment (text, how, out, traits);
+}
+
+TnLooks
+tn_text_looks (TnText text)
+{
+  char plain[TN_RESPELLING];
+  TnTraits traits = { 0 };
+
+  if (tn_text_is_void (text, TRUE))
+    return TN_LOOKS_BLANK;
+  for (TnReading reading = 0; reading < TN_N_READINGS; reading++)
+    if (tn_respell (text, &(TnRespelling){ .reading = reading }, plain, &traits) > 0)
+      return reading <= TN_READ_COMMA ? TN_LOOKS_NUMBER : TN_LOOKS_MOMENT;
+  return TN_LOOKS_TEXT;
+}
