@@ -75,9 +75,9 @@ offer_unset (const TnField *field, TnPicker *picker)
   const char *label = placeholder;
 
   if (field->implied == NULL && field->parent->kind == &tn_map_field)
-    label = _("Automatic");
+    label = _ ("Automatic");
   else if (field->compact)
-    label = _("Not set");
+    label = _ ("Not set");
   tn_picker_offer (picker, (TnOption){ .label = label });
 }
 
@@ -88,13 +88,8 @@ list (TnField *field, TnPicker *picker)
   const gboolean has_default = field->implied != NULL && !field->detected;
   json_object *current = has_default || takes_many (field) ? tn_field_effective (field) : field->value;
 
-  if (!takes_many (field) && !setting->required && !has_default && field->parent->kind != &tn_list_field) {
-    g_autofree char *implied = describe (field, field->implied);
-    g_autofree char *label =
-      implied != NULL ? g_strdup_printf (_ ("Automatic (%s)"), implied) : describe_unset (field);
-    tn_picker_offer (picker,
-                     (TnOption){ .label = field->compact && implied == NULL ? _ ("Not set") : label });
-  }
+  if (!takes_many (field) && !setting->required && !has_default && field->parent->kind != &tn_list_field)
+    offer_unset (field, picker);
   for (const TnChoice *choice = setting->choices; choice != NULL && choice->name != NULL; choice++)
     tn_picker_offer (picker,
                      (TnOption){ choice->name, choice->label != NULL ? _ (choice->label) : choice->name,
