@@ -79,6 +79,13 @@ make_draggable (GtkWidget *row, const TnBlock *block)
   gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (source));
 }
 
+static gboolean
+show_detail (G_GNUC_UNUSED GtkWidget *row, G_GNUC_UNUSED int x, G_GNUC_UNUSED int y, G_GNUC_UNUSED gboolean by_keyboard, GtkTooltip *tooltip, const char *detail)
+{
+gtk_tooltip_set_text (tooltip, detail);
+return TRUE;
+}
+
 static GtkWidget *
 row_new (TnFinder *self, const TnFinderItem *item)
 {
@@ -93,7 +100,8 @@ row_new (TnFinder *self, const TnFinderItem *item)
   gtk_box_append (GTK_BOX (box), tn_tile_new (item->block));
   gtk_box_append (GTK_BOX (box), lines);
 
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", detail, NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "has-tooltip", TRUE, NULL);
+g_signal_connect (row, "query-tooltip", G_CALLBACK (show_detail), (gpointer) detail);
   gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, detail, -1);
   if (self->is_palette)

@@ -33,3 +33,16 @@ tn_remove_children (GtkWidget *widget)
   while ((child = gtk_widget_get_first_child (widget)) != NULL)
     gtk_widget_unparent (child);
 }
+
+static gboolean
+frame_began (GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, gpointer work)
+{
+g_idle_add_full (G_PRIORITY_LOW, *(GSourceFunc *) work, g_object_ref (widget), g_object_unref);
+return G_SOURCE_REMOVE;
+}
+
+void
+tn_after_next_frame (GtkWidget *widget, GSourceFunc work)
+{
+gtk_widget_add_tick_callback (widget, frame_began, g_memdup2 (&work, sizeof work), g_free);
+}

@@ -59,16 +59,9 @@ make_panel_when_idle (gpointer self)
 
 /* The start page needs no panels, so they are made after its first frame, before anything is dropped. */
 static void
-first_frame_drawn (GdkFrameClock *clock, TnWindow *self)
-{
-  g_signal_handlers_disconnect_by_func (clock, first_frame_drawn, self);
-  g_idle_add_full (G_PRIORITY_LOW, make_panel_when_idle, g_object_ref (self), g_object_unref);
-}
-
-static void
 realized (GtkWidget *self)
 {
-  g_signal_connect_object (gtk_widget_get_frame_clock (self), "after-paint", G_CALLBACK (first_frame_drawn), self, G_CONNECT_DEFAULT);
+tn_after_next_frame (self, make_panel_when_idle);
 }
 
 void

@@ -24,7 +24,7 @@ add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *det
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
   gtk_box_append (GTK_BOX (box), icon);
   gtk_box_append (GTK_BOX (box), lines);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "tooltip-text", detail, "action-target",
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box,  "action-target",
                                     g_variant_new_bytestring (path), "action-name", action, "css-classes",
                                     TN_NAMES ("start-tile"), NULL);
   tn_set_accessible_name (button, title);
@@ -102,11 +102,26 @@ fill_shelves (GtkBox *shelves)
   add_examples (shelves);
 }
 
+static gboolean
+fill_if_shown (gpointer shelves)
+{
+if (gtk_widget_get_mapped (shelves))
+fill_shelves (shelves);
+return G_SOURCE_REMOVE;
+}
+
+/* Filling them reads files, which the window need not wait for. */
+static void
+shelves_shown (GtkWidget *shelves)
+{
+tn_after_next_frame (shelves, fill_if_shown);
+}
+
 GtkWidget *
 tn_start_page_new (void)
 {
   g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource ("/app/tenon/Tenon/ui/start.ui");
-  g_signal_connect (gtk_builder_get_object (builder, "shelves"), "map", G_CALLBACK (fill_shelves), NULL);
+  g_signal_connect (gtk_builder_get_object (builder, "shelves"), "map", G_CALLBACK (shelves_shown), NULL);
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", gtk_builder_get_object (builder, "page"),
                        "hscrollbar-policy", GTK_POLICY_NEVER, "css-classes", TN_NAMES ("start-page"), NULL);
 }
