@@ -210,6 +210,41 @@ test_parameters (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
 }
 
 static void
+test_menu (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
+{
+  const TnSpot spot = tn_node_spot (f->window, "b");
+  tn_xdotool ("mousemove %d %d click 3", (int) spot.x, (int) spot.y);
+  tn_click (tn_label_spot (f->canvas, "Rename…"));
+  tn_type ("Top two");
+  tn_press ("Return");
+  g_assert_cmpstr (tn_document_get_node (f->document, "b")->title, ==, "Top two");
+  tn_press ("shift+F10");
+  tn_click (tn_label_spot (f->canvas, "Delete"));
+  g_assert_cmpstr (source_of (f, "c"), ==, "a");
+  tn_press ("ctrl+z Right");
+  g_assert_cmpstrv (tn_document_get_selection (f->document), TN_NAMES ("c"));
+}
+
+static void
+test_fix_button (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
+{
+  tn_scratch_file (f->folder, "a.csv", "n,m\n1,a\n1,b\n");
+  tn_wait_until (tn_rows_of (f->document, "a", 0) == 2);
+  const TnPlug both[] = { { "a", TN_SIDE_OUTPUT, 0 }, { "a", TN_SIDE_OUTPUT, 0 } };
+  tn_build_add (f->document, tn_block_find ("lookup"), "{ \"keyColumn\": \"n\" }", both, 2,
+                &(TnPosition){ 640, -200 });
+  tn_drive_settle ();
+  g_assert_cmpint (tn_card_state (f->document, "lookup"), ==, TN_CARD_WARNING);
+  const TnFix *fix =
+    tn_log_find (&tn_document_get_outcome (f->document, "lookup")->log, TN_WARNING)->fixes->pdata[0];
+  g_autofree char *label = g_strdup (fix->label);
+  tn_click (tn_label_spot (f->canvas, label));
+  g_assert_cmpint (tn_card_state (f->document, "lookup"), ==, TN_CARD_DONE);
+  tn_press ("ctrl+z Tab Return");
+  g_assert_cmpstr (tn_document_get_undo_label (f->document), ==, label);
+}
+
+static void
 test_small_screen (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
 {
   for (const TnBlock *const *block = tn_blocks; *block != NULL; block++) {
@@ -254,6 +289,8 @@ main (int argc, char **argv)
   g_test_add ("/canvas/zooming", Fixture, NULL, set_up, test_zooming, tear_down);
   g_test_add ("/canvas/names", Fixture, NULL, set_up, test_names, tear_down);
   g_test_add ("/canvas/parameters", Fixture, NULL, set_up, test_parameters, tear_down);
+  g_test_add ("/canvas/menu", Fixture, NULL, set_up, test_menu, tear_down);
+  g_test_add ("/canvas/fix-button", Fixture, NULL, set_up, test_fix_button, tear_down);
   g_test_add ("/canvas/small-screen", Fixture, NULL, set_up, test_small_screen, tear_down);
   return g_test_run ();
 }

@@ -180,6 +180,42 @@ test_newcomer (void)
   g_assert_false (exists (tn_scratch_file (folder, "orders.tenon.json", NULL)));
 }
 
+static void
+test_example (void)
+{
+  TnWindow *window = tn_drive_window ();
+  TnDocument *document = tn_window_get_document (window);
+  tn_click (tn_label_spot (window, "Trade costs"));
+  g_assert_true (
+    g_str_has_prefix (g_file_peek_path (tn_document_get_file (document)), g_get_user_data_dir ()));
+  g_assert_cmpint (tn_rows_of (document, tn_document_get_shown_node (document)->id, 0), >, 0);
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
+/* The run is cancelled in the same turn of the main loop as it starts, long before its rows can be written.
+ */
+static void
+test_cancel (void)
+{
+  const char *folder = tn_scratch_folder ();
+  const char *output = tn_scratch_file (folder, "out.csv", NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (tn_scratch_file (
+    folder, "long.tenon.json",
+    "{ \"version\": 1, \"nodes\": ["
+    "{ \"id\": \"n\", \"block\": \"sequence\", \"settings\": { \"from\": 1, \"to\": 3000 } },"
+    "{ \"id\": \"x\", \"block\": \"crossJoin\", \"inputs\": { \"left\": \"n\", \"right\": \"n\" } },"
+    "{ \"id\": \"w\", \"block\": \"write\", \"inputs\": { \"table\": \"x\" },"
+    "  \"settings\": { \"path\": \"out.csv\" } } ] }"));
+  TnWindow *window = tn_drive_window ();
+  tn_window_open (window, file);
+  g_action_group_activate_action (G_ACTION_GROUP (window), "run", NULL);
+  g_assert_nonnull (tn_find_label (window, "Cancel Run"));
+  g_action_group_activate_action (G_ACTION_GROUP (window), "cancel-run", NULL);
+  tn_wait_until (tn_find_label (window, "Run cancelled; no file was changed") != NULL);
+  g_assert_false (exists (output));
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
 static gboolean
 some_draft_holds (const char *part)
 {
@@ -241,6 +277,8 @@ main (int argc, char **argv)
   g_test_add_func ("/journeys/drag-and-drop", test_by_drag_and_drop);
   g_test_add_func ("/journeys/keyboard", test_by_keyboard);
   g_test_add_func ("/journeys/newcomer", test_newcomer);
+  g_test_add_func ("/journeys/example", test_example);
+  g_test_add_func ("/journeys/cancel", test_cancel);
   g_test_add_func ("/journeys/recovery", test_recovery);
   return g_test_run ();
 }

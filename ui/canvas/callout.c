@@ -44,34 +44,36 @@ tn_callout_init (G_GNUC_UNUSED TnCallout *self)
 static GtkWidget *
 fix_buttons_new (const GPtrArray *fixes)
 {
-GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
-glong n_letters = 0;
-for (guint i = 0; i < fixes->len; i++) {
-const TnFix *fix = fixes->pdata[i];
-GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", tn_label_new (fix->label, NULL), "halign", GTK_ALIGN_START, "focus-on-click", FALSE, "action-target", g_variant_new_uint32 (i), "action-name", "callout.fix", NULL);
-tn_set_accessible_name (button, fix->label);
-gtk_box_append (GTK_BOX (box), button);
-n_letters += g_utf8_strlen (fix->label, -1);
-}
-if (fixes->len > 2 || n_letters > LETTERS_IN_A_ROW)
-gtk_orientable_set_orientation (GTK_ORIENTABLE (box), GTK_ORIENTATION_VERTICAL);
-return box;
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  glong n_letters = 0;
+  for (guint i = 0; i < fixes->len; i++) {
+    const TnFix *fix = fixes->pdata[i];
+    GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", tn_label_new (fix->label, NULL), "halign",
+                                      GTK_ALIGN_START, "focus-on-click", FALSE, "action-target",
+                                      g_variant_new_uint32 (i), "action-name", "callout.fix", NULL);
+    tn_set_accessible_name (button, fix->label);
+    gtk_box_append (GTK_BOX (box), button);
+    n_letters += g_utf8_strlen (fix->label, -1);
+  }
+  if (fixes->len > 2 || n_letters > LETTERS_IN_A_ROW)
+    gtk_orientable_set_orientation (GTK_ORIENTABLE (box), GTK_ORIENTATION_VERTICAL);
+  return box;
 }
 
 GtkWidget *
 tn_callout_new (TnDocument *document, const TnMessage *message, gboolean unfolded)
 {
-  TnCallout *self = g_object_new (TN_TYPE_CALLOUT, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 5,
-                                   NULL);
+  TnCallout *self =
+    g_object_new (TN_TYPE_CALLOUT, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 5, NULL);
   self->document = document;
   self->message = tn_message_copy (message);
   self->unfolded = unfolded;
-GtkWidget *text = unfolded ? tn_paragraph_new (message->text, NULL) : tn_label_new (message->text, NULL);
-gtk_box_append (GTK_BOX (self), text);
-if (unfolded)
-g_object_set (text, "lines", UNFOLDED_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-if (unfolded && message->fixes != NULL && message->fixes->len > 0)
-gtk_box_append (GTK_BOX (self), fix_buttons_new (message->fixes));
+  GtkWidget *text = unfolded ? tn_paragraph_new (message->text, NULL) : tn_label_new (message->text, NULL);
+  gtk_box_append (GTK_BOX (self), text);
+  if (unfolded)
+    g_object_set (text, "lines", UNFOLDED_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  if (unfolded && message->fixes != NULL && message->fixes->len > 0)
+    gtk_box_append (GTK_BOX (self), fix_buttons_new (message->fixes));
   return GTK_WIDGET (self);
 }
 

@@ -69,8 +69,8 @@ table_at (const TnOutcome *outcome, guint port)
 static void
 set_line (GtkWidget *label, const char *text)
 {
-if (!g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text))
-gtk_label_set_text (GTK_LABEL (label), text);
+  if (!g_str_equal (gtk_label_get_text (GTK_LABEL (label)), text))
+    gtk_label_set_text (GTK_LABEL (label), text);
 }
 
 static void
@@ -83,9 +83,7 @@ update_output (TnCard *self, guint index, const TnOutcome *outcome, gboolean sho
   g_autofree char *rows = table != NULL ? tn_count_rows (n_rows) : NULL;
   g_autofree char *counted = g_strdup_printf ("%s  %s", tn_port_label (port), tn_count (n_rows).text);
   const gboolean alone = tn_ports_count (self->block->outputs) == 1;
-  set_line (widgets->label, table == NULL ? tn_port_label (port)
-                                                  : alone       ? rows
-                                                                : counted);
+  set_line (widgets->label, table == NULL ? tn_port_label (port) : alone ? rows : counted);
 
   /* Translators: for screen readers; a port's name and its rows: "Output Result, 20 rows". */
   g_autofree char *name =
@@ -249,13 +247,14 @@ tn_card_size_allocate (GtkWidget *widget, int width, int height, G_GNUC_UNUSED i
 
 /* Whatever had to be cut short. */
 static gboolean
-tn_card_query_tooltip (GtkWidget *widget, int x, int y, G_GNUC_UNUSED gboolean by_keyboard, GtkTooltip *tooltip)
+tn_card_query_tooltip (GtkWidget *widget, int x, int y, G_GNUC_UNUSED gboolean by_keyboard,
+                       GtkTooltip *tooltip)
 {
-GtkWidget *picked = gtk_widget_pick (widget, x, y, GTK_PICK_DEFAULT);
-if (!GTK_IS_LABEL (picked) || !pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (picked))))
-return FALSE;
-gtk_tooltip_set_text (tooltip, gtk_label_get_text (GTK_LABEL (picked)));
-return TRUE;
+  GtkWidget *picked = gtk_widget_pick (widget, x, y, GTK_PICK_DEFAULT);
+  if (!GTK_IS_LABEL (picked) || !pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (picked))))
+    return FALSE;
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (GTK_LABEL (picked)));
+  return TRUE;
 }
 
 static void
@@ -281,7 +280,7 @@ tn_card_class_init (TnCardClass *class)
   G_OBJECT_CLASS (class)->dispose = tn_card_dispose;
   G_OBJECT_CLASS (class)->finalize = tn_card_finalize;
   GTK_WIDGET_CLASS (class)->size_allocate = tn_card_size_allocate;
-GTK_WIDGET_CLASS (class)->query_tooltip = tn_card_query_tooltip;
+  GTK_WIDGET_CLASS (class)->query_tooltip = tn_card_query_tooltip;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (class), "node");
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (class), GTK_ACCESSIBLE_ROLE_LIST_ITEM);
 }
@@ -290,7 +289,7 @@ static void
 tn_card_init (TnCard *self)
 {
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
-gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
 static GtkWidget *

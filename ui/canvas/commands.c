@@ -272,6 +272,7 @@ arrow_pressed (TnCanvas *self, guint key, G_GNUC_UNUSED guint code, GdkModifierT
       dx != 0 ? (dx > 0 ? GTK_DIR_RIGHT : GTK_DIR_LEFT) : (dy > 0 ? GTK_DIR_DOWN : GTK_DIR_UP);
     tn_canvas_step (self, direction, (held & GDK_SHIFT_MASK) != 0);
   } else if (g_action_group_get_action_enabled (G_ACTION_GROUP (self->actions), "copy")) {
+    self->fitted = FALSE;
     const TnHit current = tn_canvas_current (self);
     g_autofree char *merge_key =
       g_strdup_printf ("nudge %s %u", current.node != NULL ? current.node : "", current.index);

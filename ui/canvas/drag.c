@@ -166,6 +166,7 @@ tn_drag_update (TnCanvas *self, graphene_point_t pixels)
       (!drag->moved && graphene_point_distance (&pixels, &before, NULL, NULL) < THRESHOLD))
     return;
   drag->moved = TRUE;
+  self->fitted = FALSE;
   drag->pixels = pixels;
   self->hovered = (TnHit){ 0 };
   if (drag->kind == TN_DRAG_PAN) {
@@ -214,7 +215,6 @@ end_move (TnCanvas *self, const TnDrag *drag, TnPipeline *moved)
     drag->target.kind == TN_HIT_WIRE &&
     tn_advance (&moved,
                 tn_splice (moved, tn_document_get_selection (self->document)[0], tn_hit_wire (drag->target)));
-  self->fitted = FALSE;
   tn_document_edit (self->document, moved, spliced ? _ ("Insert Into Wire") : _ ("Move"), NULL);
 }
 

@@ -80,10 +80,11 @@ make_draggable (GtkWidget *row, const TnBlock *block)
 }
 
 static gboolean
-show_detail (G_GNUC_UNUSED GtkWidget *row, G_GNUC_UNUSED int x, G_GNUC_UNUSED int y, G_GNUC_UNUSED gboolean by_keyboard, GtkTooltip *tooltip, const char *detail)
+show_detail (G_GNUC_UNUSED GtkWidget *row, G_GNUC_UNUSED int x, G_GNUC_UNUSED int y,
+             G_GNUC_UNUSED gboolean by_keyboard, GtkTooltip *tooltip, const char *detail)
 {
-gtk_tooltip_set_text (tooltip, detail);
-return TRUE;
+  gtk_tooltip_set_text (tooltip, detail);
+  return TRUE;
 }
 
 static GtkWidget *
@@ -101,7 +102,7 @@ row_new (TnFinder *self, const TnFinderItem *item)
   gtk_box_append (GTK_BOX (box), lines);
 
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "has-tooltip", TRUE, NULL);
-g_signal_connect (row, "query-tooltip", G_CALLBACK (show_detail), (gpointer) detail);
+  g_signal_connect (row, "query-tooltip", G_CALLBACK (show_detail), (gpointer) detail);
   gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, detail, -1);
   if (self->is_palette)
@@ -304,7 +305,7 @@ void
 tn_finder_make_palette (TnFinder *self)
 {
   self->is_palette = TRUE;
-gtk_editable_set_max_width_chars (GTK_EDITABLE (self->entry), 1);
+  gtk_editable_set_max_width_chars (GTK_EDITABLE (self->entry), 1);
   gtk_widget_add_css_class (GTK_WIDGET (self), "palette");
 }
 

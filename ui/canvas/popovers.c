@@ -53,8 +53,8 @@ tn_canvas_pop_up (TnCanvas *self, GtkWidget *popover, graphene_rect_t at)
     area = (GdkRectangle){ self->width / 2, self->height / 3, 1, 1 };
   g_set_weak_pointer (&self->return_focus, gtk_widget_get_focus_child (GTK_WIDGET (self)));
   self->popover = popover;
-if (!gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))))
-gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
+  if (!gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))))
+    gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
   gtk_widget_insert_before (popover, GTK_WIDGET (self), NULL);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &area);
   g_signal_connect (popover, "closed", G_CALLBACK (popover_closed), self);

@@ -64,7 +64,7 @@ struct _TnCanvas {
   TnView view, glide_from, glide_to;
   AdwAnimation *glide;
   TnViewWish wish;
-  gboolean fitted; /* the user has not moved the view since it was fitted, so it follows the canvas's size */
+  gboolean fitted; /* until the user moves the view or places something, it keeps everything in sight */
   int width, height;
   double pinch_zoom;
 

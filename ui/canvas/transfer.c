@@ -127,6 +127,7 @@ dropped (GtkDropTarget *target, const GValue *value, double x, double y, TnCanva
   const gboolean on_canvas = locate (self, target, x, y, &point);
   const TnPosition position = { (int) point.x - TN_COLUMN_GAP, (int) point.y - TN_NODE_HEADER_HEIGHT / 2 };
   drop_left (self);
+  self->fitted &= !on_canvas;
   if (G_VALUE_HOLDS (value, GDK_TYPE_FILE_LIST))
     receive_files (self, g_value_get_boxed (value), on_canvas ? &position : NULL);
   else if (!on_canvas)

@@ -206,11 +206,12 @@ revealing_view (TnCanvas *self, TnView view)
   if (current.kind == TN_HIT_NOTHING || current.kind == TN_HIT_WIRE)
     return view;
   const TnView nudged = view_showing (self, view, tn_canvas_bounds_of (self, current));
-  if (same_view (nudged, view))
-    return view;
   const TnView fitting = fitting_view (self);
-  self->fitted = fitting.zoom >= LEAST_READABLE_ZOOM && view.zoom <= 1;
-  return self->fitted ? fitting : nudged;
+  const gboolean readable = fitting.zoom >= LEAST_READABLE_ZOOM && view.zoom <= 1;
+  if (same_view (nudged, view) && !(self->fitted && readable))
+    return view;
+  self->fitted = readable;
+  return readable ? fitting : nudged;
 }
 
 void

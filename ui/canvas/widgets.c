@@ -37,12 +37,12 @@ tn_remove_children (GtkWidget *widget)
 static gboolean
 frame_began (GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, gpointer work)
 {
-g_idle_add_full (G_PRIORITY_LOW, *(GSourceFunc *) work, g_object_ref (widget), g_object_unref);
-return G_SOURCE_REMOVE;
+  g_idle_add_full (G_PRIORITY_LOW, *(GSourceFunc *) work, g_object_ref (widget), g_object_unref);
+  return G_SOURCE_REMOVE;
 }
 
 void
 tn_after_next_frame (GtkWidget *widget, GSourceFunc work)
 {
-gtk_widget_add_tick_callback (widget, frame_began, g_memdup2 (&work, sizeof work), g_free);
+  gtk_widget_add_tick_callback (widget, frame_began, g_memdup2 (&work, sizeof work), g_free);
 }

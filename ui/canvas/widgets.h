@@ -11,5 +11,6 @@ GtkWidget *tn_tile_new (const TnBlock *block);
 void tn_set_selected (GtkWidget *widget, gboolean selected);
 gboolean tn_is_selected (GtkWidget *widget);
 void tn_remove_children (GtkWidget *widget);
-/* Calls `work` with the widget whenever the main loop is idle after the next frame, until it returns FALSE. */
+/* Calls `work` with the widget whenever the main loop is idle after the next frame, until it returns FALSE.
+ */
 void tn_after_next_frame (GtkWidget *widget, GSourceFunc work);
