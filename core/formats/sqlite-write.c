@@ -1,6 +1,7 @@
 #include "base/phrase.h"
 #include "formats/sqlite.h"
 #include "formats/writers.h"
+#include "io/paths.h"
 #include "table/values.h"
 
 #include <float.h>
@@ -247,6 +248,20 @@ write_tables (const TnBundle *bundle, TnLog *log)
   return written;
 }
 
+/* SQLite would lay a deleted database's journal over the new one. */
+static gboolean
+check_leftover (const TnBundle *bundle, const char *suffix, TnLog *log)
+{
+  g_autofree char *target = tn_path_follow (bundle->path);
+  g_autofree char *leftover = g_strconcat (target, suffix, NULL);
+
+  return !g_file_test (leftover, G_FILE_TEST_EXISTS) ||
+         tn_log_fail (log, "path",
+                      "An earlier database left %s behind, which would damage a new one. Close any program "
+                      "that has it open, and delete it.",
+                      tn_named (leftover).text);
+}
+
 /* A database that exists is changed in place, since other programs may have it open. Its lock is taken and
  * its pages are written now, which leaves little to go wrong in the commit. A new one is made like any
  * output. */
@@ -254,6 +269,10 @@ gboolean
 tn_sqlite_write (TnBundle *bundle, TnOutputs *outputs, TnLog *log)
 {
   const gboolean exists = g_file_test (bundle->path, G_FILE_TEST_EXISTS);
+
+  if (!exists && !(check_leftover (bundle, "-wal", log) && check_leftover (bundle, "-journal", log)))
+    return FALSE;
+
   TnOutputFile *file = exists ? NULL : tn_outputs_open (outputs, bundle->path, bundle->shown, log);
   const char *path = exists ? bundle->path : file != NULL ? tn_output_file_name (file, log) : NULL;
 

@@ -5,6 +5,7 @@ formats_python = find_program('/usr/bin/python3', 'python3')
 
 foreach name, suites : {
   'json': ['threads'],
+  'round_trip': [],
   'sqlite': [],
   'xlsx_public': [],
   'xlsx_read': ['threads'],

@@ -99,6 +99,10 @@ class Writing(Database):
         self.assert_says(self.run_nodes(table("t", "a\n1\n"), write("w", "t", "data.db"), status=1), "not a SQLite")
         self.assertEqual(path.read_text(), "precious\n" * 100)
 
+    def test_the_journal_of_a_deleted_database(self):
+        self.file("data.db-wal", "stale")
+        self.assert_says(self.run_nodes(table("t", "a\n1\n"), write("w", "t", "data.db"), status=1), "data.db-wal")
+
     def test_a_table_that_is_read_is_not_written(self):
         self.make("create table t (a); insert into t values (1); create view v as select * from t")
         for source in ({}, {"table": "T"}, {"table": "v"}):
