@@ -53,23 +53,6 @@ tn_grid_clear (TnGrid *grid)
   *grid = (TnGrid){ 0 };
 }
 
-void
-tn_grid_survey (const TnGrid *grid, guint32 first_row, guint32 n_rows, guint8 *stored)
-{
-  const guint n_columns = grid->n_columns;
-
-  for (guint column = 0; column < n_columns; column++)
-    stored[column] = TN_STORED_BLANK;
-  for (guint i = 0; i < grid->n_parts; i++) {
-    const TnGridPart *part = &grid->parts[i];
-
-    for (guint32 row = first_row; row < part->cells->n_rows && n_rows > 0; row++, n_rows--)
-      for (guint column = 0; column < n_columns; column++)
-        stored[column] |= part->stored[(gsize) row * n_columns + column];
-    first_row -= MIN (first_row, part->cells->n_rows);
-  }
-}
-
 static char *
 fold_name (const char *name)
 {

@@ -6,7 +6,7 @@
 #include "formats/file-type.h"
 #include "table/cells.h"
 
-/* How the file holds a cell; as flags, how it holds a column's cells. */
+/* How the file holds a cell. */
 typedef enum {
   TN_STORED_BLANK = 0,
   /* As it was typed. In a workbook it may be anything that a CSV cell may. In JSON and SQLite it may be a
@@ -61,9 +61,6 @@ typedef struct {
  * cancelled. Must not be called from a task. */
 gboolean tn_grid_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLog *log);
 void tn_grid_clear (TnGrid *grid);
-
-/* Sets `stored[column]` to the TnStored flags of each column over those rows. */
-void tn_grid_survey (const TnGrid *grid, guint32 first_row, guint32 n_rows, guint8 *stored);
 
 /* Refuses a `range` setting that is not one. */
 gboolean tn_grid_check_range (const char *range, TnLog *log);

@@ -137,6 +137,7 @@ tn_xlsx_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLo
                         source->range);
   if (grid->n_rows == 0)
     return tn_log_fail (log, "sheet", "%s is empty. Set \"sheet\" to one that holds a table.", sheet.shown);
-  report_errors (grid, sheet.shown, source->blanks, log);
+  report_errors (grid, sheet.shown,
+                 source->blanks != NULL && source->blanks[0] != NULL ? source->blanks : NULL, log);
   return tn_worksheet_settle_merged (&sheet, source->fill_merged_cells, grid, log);
 }

@@ -44,10 +44,11 @@ class Reading(Case):
                 f'<c t="{"e" if cell == "#N/A" else "str" if isinstance(cell, str) else "n"}"><v>{cell}</v></c>'
                 for cell in cells) + "</row>"
 
-        path = self.workbook(row(2, "Sales") + row(4, " name ", "kg", "price", 2026) + row(5, "a", 1.125, "7,25", 1)
+        path = self.workbook(row(2, "Sales") + row(4, " name ", "kg", "price", "n") + row(5, "a", 1.125, "7,25", 1)
                              + row(7, "b", 12.375, "1.234,50", "#N/A"))
-        self.assertEqual(self.read(path), [{"name": "a", "kg": "1.125", "price": "7.25", "2026": 1},
-                                           {"name": "b", "kg": "12.375", "price": "1234.50", "2026": None}])
+        self.assertEqual(self.read(path), [{"name": "a", "kg": "1.125", "price": "7.25", "n": 1},
+                                           {"name": "b", "kg": "12.375", "price": "1234.50", "n": None}])
+        self.assertNotIn("warning", self.tenon("read", path).stderr)
         self.assertEqual(self.read(path, "--range", "B4:C5"), [{"name": "a", "kg": "1.125"}])
 
     def test_other_spreadsheets_get_advice(self):

@@ -2,9 +2,11 @@
 import datetime as dt
 import os
 import resource
+import shutil
 import signal
 import sys
 import unittest
+from pathlib import Path
 
 from harness import Case, read, table, write
 
@@ -35,6 +37,21 @@ class Workbooks(Case):
         self.assertEqual((first["A1"].font.b, first["A2"].font.b, first.freeze_panes), (True, False, "A2"))
         self.assertTrue(first.column_dimensions["A"].width > 30 > first.column_dimensions["B"].width)
         self.assertIsNone(book["Bare"].freeze_panes)
+
+    def test_the_monthly_royalties_example(self):
+        shutil.copytree(Path(__file__).resolve().parents[2] / "data/examples/monthly-royalties", self.folder / "work")
+        self.tenon("run", "work/monthly-royalties.tenon.json", "--strict")
+        march = self.load("work/royalties-2026-03.xlsx")
+        self.assertEqual([(sheet.title, sheet.max_row) for sheet in march],
+                         [("Totals", 5), ("Detail", 9), ("Unmatched", 2)])
+        # $1,078.80 at 0.9180 is 990.34, and with 1,348.50 in euros each earns 15%: 148.55 + 202.28.
+        self.assertEqual(list(march["Totals"].values)[1], ("Harbour", "The Salt Road", 270, 2338.84, 350.83))
+        self.assertEqual(list(march["Unmatched"].values)[1],
+                         (dt.datetime(2026, 3, 30), 9780000000095, 3, 29.97, "USD", "bookloft.csv"))
+
+        self.tenon("run", "work/monthly-royalties.tenon.json", "--strict", "--set", "month=2026-02")
+        february = self.load("work/royalties-2026-02.xlsx")
+        self.assertEqual([row[-1] for row in february["Totals"].values], ["royalty", 248.39, 146.14, 29.93])
 
     def test_numbers_show_as_they_are(self):
         cells, said = self.column("1.50", "4006381333931", "-0.125")
