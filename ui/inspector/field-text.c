@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define ENTRY_CHARACTERS 13
+#define ENTRY_CHARACTERS 12
 #define SLIDER_STEPS 100
 
 struct TnControl {
@@ -78,7 +78,7 @@ line_new (TnField *field, TnControl *control, gboolean expands)
   GtkBox *line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 2, NULL);
 
   control->entry = g_object_new (GTK_TYPE_ENTRY, "width-chars", 4, "max-width-chars", ENTRY_CHARACTERS,
-                                 "hexpand", expands, NULL);
+                                 "hexpand", expands, "valign", GTK_ALIGN_CENTER, NULL);
   tn_set_accessible_name (GTK_WIDGET (control->entry), tn_field_label (field));
   g_signal_connect_swapped (control->entry, "changed", G_CALLBACK (on_changed), field);
   g_signal_connect_swapped (control->entry, "icon-release", G_CALLBACK (on_clear), field);
@@ -92,6 +92,8 @@ build_text (TnField *field, TnControl *control)
   static const TnPickerRules rules = { list_offers, pick_offer, .many = FALSE };
   GtkBox *line = line_new (field, control, field->compact);
 
+  if (!field->compact && field->parent->parent == NULL)
+    gtk_editable_set_width_chars (GTK_EDITABLE (control->entry), ENTRY_CHARACTERS - 1);
   gtk_widget_set_halign (GTK_WIDGET (line), field->compact ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   control->offers = tn_picker_new_action (field, &rules, "pan-down-symbolic", NULL, _ ("Choose"));
   gtk_box_append (line, GTK_WIDGET (control->offers));

@@ -273,6 +273,10 @@ tn_field_label (const TnField *self)
 char *
 tn_field_placeholder (const TnField *self, const char *implied)
 {
+  /* A map over an input's columns finds nothing out: it leaves them alone. */
+  if (implied != NULL && self->parent->kind == &tn_map_field && self->parent->setting->port != NULL &&
+      !g_str_equal (self->parent->setting->port, TN_OWN_COLUMNS))
+    return g_strdup_printf (_ ("As it is (%s)"), implied);
   if (implied != NULL)
     return self->detected && !self->compact ? g_strdup_printf (_ ("Automatic (%s)"), implied)
                                             : g_strdup (implied);

@@ -195,7 +195,7 @@ show (TnField *form, TnControl *control)
 
     tn_field_show (row->field, value, json_object_object_get (detected, setting->name));
     const gboolean matters = show_messages (control, row) > 0 || value != NULL;
-    row->unfolded |= matters;
+    row->unfolded |= matters || tn_value_length (tn_field_offers (row->field)) > 1;
     any_folded |= applies && !row->unfolded;
     gtk_widget_set_visible (row->row, matters || (applies && row->unfolded));
   }

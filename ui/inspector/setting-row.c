@@ -2,7 +2,7 @@
 
 #include "inspector/parts.h"
 
-#define LEAST_LABEL_CHARACTERS 11
+#define LEAST_LABEL_CHARACTERS 9
 
 GtkBox *
 tn_setting_row_new (TnField *field, const char *text)

@@ -1,5 +1,7 @@
 #include "preview/chore.h"
 
+#include "model/background.h"
+
 typedef struct {
   GCancellable **slot;
   const TnChoreSteps *steps;
@@ -38,7 +40,7 @@ tn_chore_start (GCancellable **slot, const TnChoreSteps *steps, TnChore *chore)
   *slot = g_cancellable_new ();
   g_autoptr (GTask) task = g_task_new (NULL, *slot, finish, errand);
   g_task_set_task_data (task, errand, g_free);
-  g_task_run_in_thread (task, work);
+  tn_task_run_in_background (task, work);
 }
 
 void

@@ -28,12 +28,27 @@ resolved_settings (Panels *panels)
   return g_strdup (resolved->canonical);
 }
 
+/* An entry names a value that would not show, such as a space, in place of holding it. */
+static void
+retype (TnField *field, GtkEntry *entry)
+{
+  g_autofree char *words = tn_value_words (field->value);
+
+  if (gtk_entry_get_text_length (entry) == 0) {
+    g_assert_cmpstr (gtk_entry_get_placeholder_text (entry), ==, words);
+    g_autofree char *text = g_strdup (tn_value_text (field->value));
+    gtk_editable_set_text (GTK_EDITABLE (entry), text);
+  } else {
+    g_signal_emit_by_name (entry, "changed");
+  }
+}
+
 /* Has each widget say again what it shows, as if the user had just entered that. */
 static void
 reenter (TnField *field)
 {
   if (field->kind == &tn_text_field || field->kind == &tn_path_field || field->kind == &tn_slider_field)
-    g_signal_emit_by_name (find_nth (field, GTK_TYPE_ENTRY, 0), "changed");
+    retype (field, find_nth (field, GTK_TYPE_ENTRY, 0));
   else if (field->kind == &tn_code_field)
     g_signal_emit_by_name (gtk_text_view_get_buffer (find_nth (field, GTK_TYPE_TEXT_VIEW, 0)), "changed");
   else if (field->kind == &tn_switch_field)
