@@ -77,7 +77,7 @@ check_readers (const TnResolution *resolution, const File *file, const TnWriteTa
       return tn_log_refuse (
         log, "path", "%s is the input of the node %s, and writing it would destroy that data. %s",
         tn_named (target->path->typed).text, tn_named (resolution->pipeline->nodes[reader]->id).text,
-        target->type == TN_FILE_SQLITE ? "Choose another file, or set a different \"table\" in each node."
+        target->type == TN_FILE_SQLITE ? "Choose another file, or set a different `table` in each node."
                                        : "Choose another file.");
   }
   return TRUE;
@@ -107,7 +107,7 @@ check_writer (const TnResolution *resolution, guint node, GHashTable *files)
                    tn_named (resolution->pipeline->nodes[file->first_writer]->id).text,
                    tn_named (target.path->typed).text);
   else if (other != NULL)
-    tn_log_refuse (log, noun, "The node %s writes the %s %s of %s too. Give each its own \"%s\".",
+    tn_log_refuse (log, noun, "The node %s writes the %s %s of %s too. Give each its own `%s`.",
                    tn_named (other).text, noun, tn_named (part).text, tn_named (target.path->typed).text,
                    noun);
   else
@@ -134,7 +134,7 @@ check_other_sheets (const File *file, TnLog *log)
   g_autofree char *list = sheets == NULL ? g_strdup ("which cannot be read")
                                          : tn_list_names ((const char *const *) others->pdata, others->len);
   TnMessage *message = tn_log_error (
-    log, "replace", "Writing %s would lose its %s, %s. Choose another file, or set \"replace\" to lose %s.",
+    log, "replace", "Writing %s would lose its %s, %s. Choose another file, or set `replace` to lose %s.",
     tn_named (path->typed).text,
     sheets == NULL     ? "sheets"
     : others->len == 1 ? "other sheet"

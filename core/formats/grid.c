@@ -110,11 +110,10 @@ tn_grid_choose (TnGrid *grid, const char *wanted, const char *setting, const cha
   g_autofree char *list = tn_list_names (choices, n_choices);
   const char *nearest = wanted != NULL ? tn_nearest_name (wanted, choices, n_choices) : NULL;
   TnMessage *message =
-    wanted != NULL
-      ? tn_log_error (log, setting, "%s has no %s %s. Set \"%s\" to one that it has: %s.",
-                      tn_named (shown).text, noun, tn_named (wanted).text, setting, list)
-      : tn_log_error (log, setting, "%s has more than one %s: %s. Set \"%s\" to the one to read.",
-                      tn_named (shown).text, noun, list, setting);
+    wanted != NULL ? tn_log_error (log, setting, "%s has no %s %s. Set `%s` to one that it has: %s.",
+                                   tn_named (shown).text, noun, tn_named (wanted).text, setting, list)
+                   : tn_log_error (log, setting, "%s has more than one %s: %s. Set `%s` to the one to read.",
+                                   tn_named (shown).text, noun, list, setting);
 
   for (guint i = 0; i < n_choices; i++)
     if (nearest != NULL ? nearest == choices[i] : n_choices <= MOST_FIXES)

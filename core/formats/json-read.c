@@ -64,6 +64,12 @@ note_list (TnJsonRows *reader)
 static gboolean
 read_rows (TnJsonRows *reader, const TnGridSource *source, TnGrid *grid)
 {
+  /* A failed export leaves an empty file; but so does JSON Lines without rows. */
+  if (is_at_end (&reader->cursor) && !tn_path_is_json_lines (source->path))
+    return tn_log_fail (reader->log, "path", "%s is empty: it has not even []. Export it again.",
+                        reader->shown);
+  if (is_at_end (&reader->cursor))
+    tn_log_warn (reader->log, "path", "%s is empty, so the table has no rows and no columns.", reader->shown);
   if (tn_json_cursor_peek (&reader->cursor) != '{' || tn_path_is_json_lines (source->path))
     return read_sequence (reader);
 
@@ -148,7 +154,7 @@ check_encoding (const TnJsonRows *reader)
   for (; at < bad; at++)
     line += *at == '\n';
   return tn_log_fail (reader->log, "encoding",
-                      "%s, line %u: the bytes are not UTF-8. Set \"encoding\", or save the file as UTF-8.",
+                      "%s, line %u: the bytes are not UTF-8. Set `encoding`, or save the file as UTF-8.",
                       reader->shown, line);
 }
 

@@ -207,7 +207,7 @@ restore_attachment (const Writer *writer, const char *name, const char *sql)
   TnMessage *message = tn_message_new (
     replace ? TN_NOTE : TN_ERROR, "replace",
     "The index or trigger %s of the table %s does not fit the new rows. %s %s", tn_named (name).text,
-    tn_named (writer->table->name).text, cause, replace ? "It is dropped." : "Set \"replace\" to drop it.");
+    tn_named (writer->table->name).text, cause, replace ? "It is dropped." : "Set `replace` to drop it.");
 
   if (!replace)
     tn_message_add_fix (message, "Replace Table", "{\"replace\": true}");

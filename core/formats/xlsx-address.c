@@ -41,7 +41,7 @@ tn_grid_check_range (const char *range, TnLog *log)
 
   return range == NULL || tn_area_parse (range, &area) ||
          tn_log_refuse (log, "range",
-                        "\"range\" is %s, which is not a range of cells. Give the top left and bottom right "
+                        "`range` is %s, which is not a range of cells. Give the top left and bottom right "
                         "cells, as in B3:F20, or only the first, as in B3.",
                         tn_named (range).text);
 }

@@ -158,7 +158,7 @@ static gboolean
 fail_not_a_workbook (const TnZip *zip, TnLog *log)
 {
   TnMessage *message = tn_log_error (
-    log, "fileType", "%s is not an .xlsx workbook. If it is text with separators, set \"fileType\" to csv.",
+    log, "fileType", "%s is not an .xlsx workbook. If it is text with separators, set `fileType` to csv.",
     tn_named (zip->shown).text);
 
   if (!begins_with (zip->bytes, "PK"))

@@ -39,7 +39,7 @@ choose_sheet (const TnBook *book, const TnGridSource *source, TnGrid *grid, TnLo
   if (index >= 0 && source->sheet == NULL && sheets->len > 1) {
     g_autofree char *list = tn_list_names ((const char *const *) grid->choices, sheets->len);
 
-    tn_log_note (log, "sheet", "%s has the sheets %s, and %s was read. Set \"sheet\" for another.",
+    tn_log_note (log, "sheet", "%s has the sheets %s, and %s was read. Set `sheet` for another.",
                  tn_named (source->shown).text, list, tn_named (grid->chosen).text);
   }
   return index >= 0 ? g_ptr_array_index (sheets, index) : NULL;
@@ -108,7 +108,7 @@ report_errors (const TnGrid *grid, const char *shown, const char *const *blanks,
   g_autofree char *list = tn_list_names ((const char *const *) kinds->pdata, kinds->len);
   offer_blanks (tn_log_warn (log, "blanks",
                              "%s: %s an error (%s), the first in %s. An error is read as text, and makes its "
-                             "column text. Mend the formula, or list the error in \"blanks\".",
+                             "column text. Mend the formula, or list the error in `blanks`.",
                              shown, tn_counted (errors.count, "cell holds", "cells hold").text, list,
                              tn_address_spell (errors.first).text),
                 kinds, blanks);
@@ -133,10 +133,10 @@ tn_xlsx_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, TnLo
       !tn_worksheet_fill_grid (&sheet, area, source->keep_empty_rows, grid, workers, log))
     return FALSE;
   if (grid->n_rows == 0 && source->range != NULL)
-    return tn_log_fail (log, "range", "%s is empty within %s. Change \"range\" or \"sheet\".", sheet.shown,
+    return tn_log_fail (log, "range", "%s is empty within %s. Change `range` or `sheet`.", sheet.shown,
                         source->range);
   if (grid->n_rows == 0)
-    return tn_log_fail (log, "sheet", "%s is empty. Set \"sheet\" to one that holds a table.", sheet.shown);
+    return tn_log_fail (log, "sheet", "%s is empty. Set `sheet` to one that holds a table.", sheet.shown);
   report_errors (grid, sheet.shown,
                  source->blanks != NULL && source->blanks[0] != NULL ? source->blanks : NULL, log);
   return tn_worksheet_settle_merged (&sheet, source->fill_merged_cells, grid, log);

@@ -18,7 +18,7 @@
 typedef struct {
   lxw_workbook *workbook;
   lxw_worksheet *sheet;
-  lxw_format *bold, *styles[TN_N_STYLES];
+  lxw_format *heading, *right_heading, *styles[TN_N_STYLES];
   TnBuffer text;
   guint64 sheet_bytes;
 } Writer;
@@ -33,6 +33,16 @@ find_style (Writer *writer, TnStyle style)
     format_set_num_format (writer->styles[style], code);
   }
   return writer->styles[style];
+}
+
+static lxw_format *
+add_heading_format (lxw_workbook *workbook, guint8 alignment)
+{
+  lxw_format *format = workbook_add_format (workbook);
+
+  format_set_bold (format);
+  format_set_align (format, alignment);
+  return format;
 }
 
 /* A string is never taken for a formula or a number. */
@@ -68,12 +78,15 @@ write_top (Writer *writer, const TnBundleTable *table)
   lxw_error error = LXW_NO_ERROR;
 
   for (guint i = 0; i < table->schema->n_columns && error == LXW_NO_ERROR; i++) {
+    const TnColumn *column = &table->schema->columns[i];
+    const gboolean right = tn_kind_is_number (column->type.kind) || tn_kind_is_temporal (column->type.kind);
     /* The unit is a digit's width, and capitals and bold letters are wider. */
     const double width = MAX (table->widths[i], 4) * 1.15 + 2;
 
     error = worksheet_set_column (writer->sheet, (lxw_col_t) i, (lxw_col_t) i, width, NULL);
     if (table->header && error == LXW_NO_ERROR)
-      error = write_text (writer, 0, (lxw_col_t) i, tn_text (table->schema->columns[i].name), writer->bold);
+      error = write_text (writer, 0, (lxw_col_t) i, tn_text (column->name),
+                          right ? writer->right_heading : writer->heading);
   }
   if (table->header)
     worksheet_freeze_panes (writer->sheet, 1, 0);
@@ -143,8 +156,8 @@ write_workbook (const TnBundle *bundle, const char *path)
   lxw_error error =
     workbook_set_properties (writer.workbook, &(lxw_doc_properties){ .created = CREATION_TIME });
 
-  writer.bold = workbook_add_format (writer.workbook);
-  format_set_bold (writer.bold);
+  writer.heading = add_heading_format (writer.workbook, LXW_ALIGN_NONE);
+  writer.right_heading = add_heading_format (writer.workbook, LXW_ALIGN_RIGHT);
   for (guint i = 0; i < bundle->tables->len && error == LXW_NO_ERROR; i++)
     error = write_sheet (&writer, &g_array_index (bundle->tables, TnBundleTable, i), bundle->workers);
   tn_buffer_clear (&writer.text);

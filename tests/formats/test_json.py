@@ -65,7 +65,7 @@ class Reading(Case):
         self.assert_says(self.grid(self.file("one.json", '{"n": 1, "rows": [{"a": 1}]}')).said, "note", '"rows"')
         self.assertEqual(self.grid(self.file("one.jsonl", '{"n": 1, "rows": [{"a": 1}]}')).names, ["n", "rows"])
         path = self.file("two.json", '{"x": [{"a": 1}], "y": [{"b": 2}]}')
-        self.assert_refused(path, '"x" and "y"', '"table"')
+        self.assert_refused(path, '"x" and "y"', "`table`")
         self.assertEqual(self.grid(path, "--table", "y").names, ["b"])
 
     def test_faults_are_placed(self):
@@ -73,6 +73,7 @@ class Reading(Case):
             '[{"a": 1},\n {"é": x}]': "line 2, column 8", '[{"a": 1},]': "follows a comma",
             '[{"a": 1}': "ends in the middle",
             '[{"a": 1, "a": 2}]': 'two values for "a"', '[{"a.b": 1, "a": {"b": 2}}]': 'two values for "a.b"',
+            "": "is empty",
             "[1, 2]": "an object", "[{'a': 1}]": "double quotes", '[{"a": 007}]': "zero", '[{"a": "\\ud83d"}]': "half",
             '[{"a": "C:\\dir"}]': "backslash", '[{"a": "\\u0000"}]': "u0000", '[{"a": 1}] x': "column 12",
             b'[{"a":\n"\xe9"}]': "line 2: the bytes are not UTF-8",

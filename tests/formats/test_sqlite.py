@@ -33,7 +33,7 @@ class Reading(Database):
     def test_choosing_a_table_or_view(self):
         path = self.make("create table t (a); insert into t values (2), (1); create index i on t (a);"
                          "create view v as select a * 2 as b from t")
-        self.assert_refused(path, '"t" and "v"', '"table"')
+        self.assert_refused(path, '"t" and "v"', "`table`")
         self.assert_refused(path, "has no table", arguments=("--table", 't"; drop table t; --'))
         self.assertEqual(self.grid(path, "--table", "T").rows, [["2"], ["1"]])
         self.assertEqual(sorted(self.grid(path, "--table", "v").rows), [["2"], ["4"]])

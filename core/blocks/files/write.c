@@ -112,7 +112,7 @@ refuse_setting (const TnSettings *settings, const char *setting, const char *kin
                 TnLog *log)
 {
   return tn_log_refuse (log, setting,
-                        "\"%s\" is for %s, and %s is not one. End the name in %s, or remove the setting.",
+                        "`%s` is for %s, and %s is not one. End the name in %s, or remove the setting.",
                         setting, kind, tn_named (settings->path.typed).text, extension);
 }
 
