@@ -118,27 +118,3 @@ tn_json_format_rows (const TnChunk *chunk, const TnSchema *schema, TnJsonLayout 
   }
   return tn_buffer_steal (&bytes);
 }
-
-gboolean
-tn_json_write_rows (TnJsonWriter *writer, GBytes *rows, TnLog *log)
-{
-  gsize length = 0;
-  const char *bytes = g_bytes_get_data (rows, &length);
-
-  if (length == 0)
-    return TRUE;
-  if (writer->layout == TN_JSON_LIST &&
-      !tn_output_file_write (writer->file, tn_json_list_joint (writer->begun), 1, log))
-    return FALSE;
-  writer->begun = TRUE;
-  return tn_output_file_write (writer->file, bytes, length, log);
-}
-
-gboolean
-tn_json_write_end (TnJsonWriter *writer, TnLog *log)
-{
-  const TnText ending = tn_text (tn_json_list_ending (writer->begun));
-
-  return writer->layout == TN_JSON_LINES ||
-         tn_output_file_write (writer->file, ending.bytes, ending.length, log);
-}

@@ -1,8 +1,6 @@
-/* Rows as JSON objects, one to a line: numbers and booleans bare, blanks null, and the rest strings.
- * Chunks are formatted on any thread, and then written in order through one TnJsonWriter. */
+/* Rows as JSON objects, one to a line: numbers and booleans bare, blanks null, and the rest strings. */
 #pragma once
 
-#include "io/outputs.h"
 #include "table/chunk.h"
 #include "table/schema.h"
 
@@ -23,12 +21,3 @@ tn_json_list_ending (gboolean after_rows)
 {
   return after_rows ? "\n]\n" : "[]\n";
 }
-
-typedef struct {
-  TnOutputFile *file;
-  TnJsonLayout layout;
-  gboolean begun; /* starts FALSE */
-} TnJsonWriter;
-
-gboolean tn_json_write_rows (TnJsonWriter *writer, GBytes *rows, TnLog *log);
-gboolean tn_json_write_end (TnJsonWriter *writer, TnLog *log);

@@ -3,6 +3,8 @@
  * one parser reads the sheet from end to end, and has the last word. */
 #include "formats/xlsx-sheet.h"
 
+#include <pthread.h>
+
 #define PIECE_SIZE (1U << 20)
 #define LONGEST_PIECE (64U << 20)
 
@@ -12,7 +14,7 @@ typedef struct {
   GBytes *opening; /* up to the first row */
   char *row_end;   /* "</row>", with the sheet's prefix */
 
-  GMutex lock; /* over the rest, and the sheet's `pieces` */
+  pthread_mutex_t lock; /* over the rest, and the sheet's `pieces` */
   TnZipPart *part;
   TnBuffer rest; /* inflated, and not in a piece yet */
   TnLog log;
@@ -139,10 +141,10 @@ parse_pieces (Cutter *cutter)
     tn_xml_feed (&parser.xml, opening, FALSE) && parser.between_rows == fed && stray.rows.length == 0;
 
   for (gboolean more = TRUE; more;) {
-    g_mutex_lock (&cutter->lock);
+    pthread_mutex_lock (&cutter->lock);
     cutter->irregular |= !regular;
     more = cut_piece (cutter, &piece);
-    g_mutex_unlock (&cutter->lock);
+    pthread_mutex_unlock (&cutter->lock);
     regular = more && parse_piece (&parser, &fed, &piece, cutter->row_end);
   }
   if (piece.last) {
@@ -181,11 +183,10 @@ gboolean
 tn_worksheet_parse (TnWorksheet *sheet, TnWorkers *workers, TnLog *log)
 {
   g_autoptr (TnZipPart) part = tn_zip_open_part (&sheet->book->zip, sheet->part, log);
-  Cutter cutter = { .sheet = sheet, .part = part };
+  Cutter cutter = { .sheet = sheet, .lock = PTHREAD_MUTEX_INITIALIZER, .part = part };
   gboolean parsed = part != NULL && inflate_more (&cutter, &cutter.rest);
 
   sheet->pieces = tn_sparse_list_new ();
-  g_mutex_init (&cutter.lock);
   cutter.irregular = parsed && !find_opening (&cutter);
   parsed =
     parsed && tn_workers_run (workers, 1 + tn_workers_count (workers), run_task, &cutter) && !cutter.failed;
@@ -193,7 +194,7 @@ tn_worksheet_parse (TnWorksheet *sheet, TnWorkers *workers, TnLog *log)
 
   tn_log_clear (&cutter.log);
   tn_buffer_clear (&cutter.rest);
-  g_mutex_clear (&cutter.lock);
+  pthread_mutex_destroy (&cutter.lock);
   g_bytes_unref (cutter.opening);
   g_free (cutter.row_end);
   return parsed && (!cutter.irregular || parse_whole (sheet, log)) && !sheet->merged.failed;
