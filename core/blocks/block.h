@@ -17,6 +17,7 @@
 #pragma once
 
 #include "blocks/job.h"
+#include "match/report.h"
 #include "settings/setting.h"
 
 typedef enum {
@@ -89,6 +90,10 @@ typedef struct {
   void (*clear) (TnState *state);
   void (*free_parcel) (TnParcel *parcel);
   void (*free_memo) (TnMemo *memo);
+
+  /* For a block that matches a left and a right table: fills in the match report. It comes between `plan` and
+   * `clear` in place of the rest, with both inputs whole and no output wanted. */
+  gboolean (*report) (TnJob *job, TnState *state, TnReport *report);
 } TnBlock;
 
 /* The ports of a block that takes one table and gives one. */

@@ -5,5 +5,6 @@ core_sources += files(
   'layout.c',
   'matching.c',
   'pairing.c',
+  'report.c',
   'settings.c',
 )

@@ -1,0 +1,10 @@
+/* The match report of any block that has TnBlock.report. */
+#pragma once
+
+#include "blocks/block.h"
+#include "match/report.h"
+
+/* From all the rows, whatever `expect` says. NULL, with an error in the log, if the settings do not fit the
+ * tables, memory runs out or the work is cancelled. */
+TnReport *tn_block_report (const TnBlock *block, const TnSettings *settings, const TnTable *left,
+                           const TnTable *right, TnWorkers *workers, TnLog *log);
