@@ -111,7 +111,7 @@ tn_finds_rank (const TnFinds *finds, guint32 place)
 }
 
 gboolean
-tn_finds_contain (const TnFinds *finds, TnSpot spot)
+tn_finds_contain (const TnFinds *finds, TnCellSpot spot)
 {
   g_auto (TnArena) arena = { 0 };
   TnText text = tn_view_cell (finds->view, spot.column, spot.place);
@@ -123,10 +123,10 @@ tn_finds_contain (const TnFinds *finds, TnSpot spot)
 
 /* The first matching cell of a row from `column` on, in that direction. */
 static gboolean
-find_in_row (const TnFinds *finds, guint32 place, int column, int step, TnSpot *spot)
+find_in_row (const TnFinds *finds, guint32 place, int column, int step, TnCellSpot *spot)
 {
   for (; column >= 0 && column < (int) finds->view->table->schema->n_columns; column += step) {
-    const TnSpot tried = { place, (guint) column };
+    const TnCellSpot tried = { place, (guint) column };
     if (tn_finds_contain (finds, tried)) {
       *spot = tried;
       return TRUE;
@@ -136,7 +136,7 @@ find_in_row (const TnFinds *finds, guint32 place, int column, int step, TnSpot *
 }
 
 gboolean
-tn_finds_step (const TnFinds *finds, gboolean backward, TnSpot *spot)
+tn_finds_step (const TnFinds *finds, gboolean backward, TnCellSpot *spot)
 {
   const int step = backward ? -1 : 1;
 

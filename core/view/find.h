@@ -6,7 +6,7 @@
 typedef struct {
   guint32 place;
   guint column;
-} TnSpot;
+} TnCellSpot;
 
 typedef struct {
   TnView *view;
@@ -19,10 +19,10 @@ typedef struct {
 TnFinds *tn_finds_new (TnView *view, const char *text, TnWorkers *workers);
 void tn_finds_free (TnFinds *finds);
 
-gboolean tn_finds_contain (const TnFinds *finds, TnSpot spot);
+gboolean tn_finds_contain (const TnFinds *finds, TnCellSpot spot);
 /* How many of `places` come before this one. */
 guint32 tn_finds_rank (const TnFinds *finds, guint32 place);
 /* Moves to the next or previous matching cell in reading order, round the ends. FALSE if there is none. */
-gboolean tn_finds_step (const TnFinds *finds, gboolean backward, TnSpot *spot);
+gboolean tn_finds_step (const TnFinds *finds, gboolean backward, TnCellSpot *spot);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnFinds, tn_finds_free)

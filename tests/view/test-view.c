@@ -94,9 +94,9 @@ static GArray *
 find_naively (const TnView *view, const char *needle)
 {
   g_autofree char *wanted = g_utf8_casefold (needle, -1);
-  GArray *spots = g_array_new (FALSE, FALSE, sizeof (TnSpot));
+  GArray *spots = g_array_new (FALSE, FALSE, sizeof (TnCellSpot));
 
-  for (TnSpot spot = { 0 }; spot.place < view->table->n_rows; spot.place++)
+  for (TnCellSpot spot = { 0 }; spot.place < view->table->n_rows; spot.place++)
     for (spot.column = 0; spot.column < N_COLUMNS; spot.column++) {
       g_autofree char *cell = table_cell (view->table, spot.column, tn_view_row (view, spot.place));
       g_autofree char *folded = g_utf8_casefold (cell, -1);
@@ -117,11 +117,11 @@ test_find (void)
     g_autoptr (TnFinds) finds = tn_finds_new (view, needles[way / 2], workers);
     g_autoptr (GArray) spots = find_naively (view, needles[way / 2]);
 
-    g_assert_cmpint (tn_finds_step (finds, FALSE, &(TnSpot){ 0, 0 }), ==, spots->len > 0);
+    g_assert_cmpint (tn_finds_step (finds, FALSE, &(TnCellSpot){ 0, 0 }), ==, spots->len > 0);
     for (guint i = 0; i < spots->len; i++) {
-      const TnSpot *here = &g_array_index (spots, TnSpot, i),
-                   *next = &g_array_index (spots, TnSpot, (i + 1) % spots->len);
-      TnSpot spot = *here;
+      const TnCellSpot *here = &g_array_index (spots, TnCellSpot, i),
+                       *next = &g_array_index (spots, TnCellSpot, (i + 1) % spots->len);
+      TnCellSpot spot = *here;
       g_assert_true (tn_finds_step (finds, FALSE, &spot));
       g_assert_cmpmem (&spot, sizeof spot, next, sizeof spot);
       g_assert_true (tn_finds_step (finds, TRUE, &spot));

@@ -32,11 +32,11 @@ is_past_columns (const TnCellGrid *self, double x)
 static void
 select_to_pointer (TnCellGrid *self, gboolean extend)
 {
-  const TnSpot spot = tn_cell_grid_spot_at (self, self->drag.x, MAX (self->drag.y, self->heading_height));
-  const TnSpot anchor = extend ? self->anchor : spot;
+  const TnCellSpot spot = tn_cell_grid_spot_at (self, self->drag.x, MAX (self->drag.y, self->heading_height));
+  const TnCellSpot anchor = extend ? self->anchor : spot;
 
   if (self->drag.kind == TN_DRAG_ROWS)
-    tn_cell_grid_select (self, (TnSpot){ anchor.place, G_MAXUINT }, (TnSpot){ spot.place, 0 });
+    tn_cell_grid_select (self, (TnCellSpot){ anchor.place, G_MAXUINT }, (TnCellSpot){ spot.place, 0 });
   else
     tn_cell_grid_select (self, anchor, spot);
 }
@@ -129,11 +129,11 @@ on_pressed (TnCellGrid *self, int n_presses, double x, double y, GtkGestureSingl
     return;
   }
 
-  const TnSpot spot = tn_cell_grid_spot_at (self, x, y);
+  const TnCellSpot spot = tn_cell_grid_spot_at (self, x, y);
   const graphene_rect_t selected = tn_cell_grid_area_of (self, tn_cell_grid_get_selection (self));
   gtk_widget_grab_focus (GTK_WIDGET (self));
   if (y < self->heading_height)
-    tn_cell_grid_select (self, (TnSpot){ G_MAXUINT32, spot.column }, (TnSpot){ 0, spot.column });
+    tn_cell_grid_select (self, (TnCellSpot){ G_MAXUINT32, spot.column }, (TnCellSpot){ 0, spot.column });
   else if (!self->cursor_used || !graphene_rect_contains_point (&selected, &GRAPHENE_POINT_INIT (x, y)))
     tn_cell_grid_select (self, spot, spot);
   show_menu (self, x, y);
@@ -148,7 +148,7 @@ on_motion (TnCellGrid *self, double x, double y)
 
 /* Where a key leads; FALSE if it is not one that moves. Control goes all the way, as in a spreadsheet. */
 static gboolean
-find_destination (const TnCellGrid *self, guint key, gboolean control, TnSpot *spot)
+find_destination (const TnCellGrid *self, guint key, gboolean control, TnCellSpot *spot)
 {
   const gint64 step = control ? G_MAXUINT32 : 1, page = MAX ((gint64) self->in_sight.n_places - 2, 1);
   gint64 down = 0, across = 0;
@@ -164,8 +164,8 @@ find_destination (const TnCellGrid *self, guint key, gboolean control, TnSpot *s
   else
     return FALSE;
 
-  *spot = (TnSpot){ (guint32) CLAMP (self->cursor.place + down, 0, G_MAXUINT32),
-                    (guint) CLAMP (self->cursor.column + across, 0, G_MAXUINT32) };
+  *spot = (TnCellSpot){ (guint32) CLAMP (self->cursor.place + down, 0, G_MAXUINT32),
+                        (guint) CLAMP (self->cursor.column + across, 0, G_MAXUINT32) };
   return TRUE;
 }
 
@@ -173,8 +173,8 @@ static gboolean
 on_key (TnCellGrid *self, guint key, guint code G_GNUC_UNUSED, GdkModifierType keys)
 {
   const gboolean control = (keys & GDK_CONTROL_MASK) != 0, shift = (keys & GDK_SHIFT_MASK) != 0;
-  const TnSpot cursor = self->cursor;
-  TnSpot spot;
+  const TnCellSpot cursor = self->cursor;
+  TnCellSpot spot;
 
   if (self->widths.n_columns == 0 || !gtk_widget_is_focus (self->ring))
     return GDK_EVENT_PROPAGATE;
@@ -185,9 +185,11 @@ on_key (TnCellGrid *self, guint key, guint code G_GNUC_UNUSED, GdkModifierType k
   } else if (find_destination (self, key, control, &spot)) {
     tn_cell_grid_move_cursor (self, spot, shift);
   } else if (key == GDK_KEY_space && control) {
-    tn_cell_grid_select (self, (TnSpot){ G_MAXUINT32, self->anchor.column }, (TnSpot){ 0, cursor.column });
+    tn_cell_grid_select (self, (TnCellSpot){ G_MAXUINT32, self->anchor.column },
+                         (TnCellSpot){ 0, cursor.column });
   } else if (key == GDK_KEY_space && shift) {
-    tn_cell_grid_select (self, (TnSpot){ self->anchor.place, G_MAXUINT }, (TnSpot){ cursor.place, 0 });
+    tn_cell_grid_select (self, (TnCellSpot){ self->anchor.place, G_MAXUINT },
+                         (TnCellSpot){ cursor.place, 0 });
   } else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) {
     if (control)
       return GDK_EVENT_PROPAGATE;
@@ -212,7 +214,7 @@ describe_heading (const TnColumn *column)
 
 /* A cell has a tooltip only where it is likely to be cut short. */
 static char *
-describe_long_cell (const TnCellGrid *self, TnSpot spot, graphene_rect_t area, double y)
+describe_long_cell (const TnCellGrid *self, TnCellSpot spot, graphene_rect_t area, double y)
 {
   if (!tn_cell_grid_has_cells (self) || y >= area.origin.y + area.size.height)
     return NULL;
@@ -231,7 +233,7 @@ on_query_tooltip (TnCellGrid *self, int x, int y, gboolean by_keyboard, GtkToolt
   if (by_keyboard || self->widths.n_columns == 0 || x < self->gutter_width || is_past_columns (self, x))
     return FALSE;
 
-  const TnSpot spot = tn_cell_grid_spot_at (self, x, y);
+  const TnCellSpot spot = tn_cell_grid_spot_at (self, x, y);
   const graphene_rect_t area = tn_cell_grid_area_of (self, (TnRegion){ spot.place, 1, spot.column, 1 });
   const gboolean on_heading = y < self->heading_height;
   g_autofree char *text = on_heading ? describe_heading (&self->view->table->schema->columns[spot.column])

@@ -31,7 +31,7 @@ grow_pool (TnCellGrid *self, TnLabelKind kind, guint n_rows, guint n_columns)
 }
 
 static TnLabelSlot *
-slot_of (const TnLabelPool *pool, TnSpot spot)
+slot_of (const TnLabelPool *pool, TnCellSpot spot)
 {
   return &pool->slots[spot.place % pool->n_rows * pool->n_columns + spot.column % pool->n_columns];
 }
@@ -49,14 +49,14 @@ region_of (const TnCellGrid *self, TnLabelKind kind)
 }
 
 static gboolean
-region_holds (TnRegion region, TnSpot spot)
+region_holds (TnRegion region, TnCellSpot spot)
 {
   return spot.place - region.first_place < region.n_places &&
          spot.column - region.first_column < region.n_columns;
 }
 
 static graphene_rect_t
-area_of_label (const TnCellGrid *self, TnLabelKind kind, TnSpot spot)
+area_of_label (const TnCellGrid *self, TnLabelKind kind, TnCellSpot spot)
 {
   graphene_rect_t area = tn_cell_grid_area_of (self, (TnRegion){ spot.place, 1, spot.column, 1 });
 
@@ -78,7 +78,7 @@ place (GtkWidget *child, graphene_rect_t area)
 }
 
 static void
-place_label (TnCellGrid *self, TnLabelKind kind, TnSpot spot)
+place_label (TnCellGrid *self, TnLabelKind kind, TnCellSpot spot)
 {
   TnLabelSlot *slot = slot_of (&self->pools[kind], spot);
 
@@ -107,7 +107,7 @@ tn_cell_grid_place_labels (TnCellGrid *self)
     grow_pool (self, kind, region.n_places, region.n_columns);
     for (guint32 row = 0; row < region.n_places; row++)
       for (guint column = 0; column < region.n_columns; column++)
-        place_label (self, kind, (TnSpot){ region.first_place + row, region.first_column + column });
+        place_label (self, kind, (TnCellSpot){ region.first_place + row, region.first_column + column });
     for (guint i = 0; i < pool->n_rows * pool->n_columns; i++)
       gtk_widget_set_child_visible (GTK_WIDGET (pool->slots[i].label),
                                     is_in_sight (self, kind, &pool->slots[i]));
@@ -186,7 +186,9 @@ tn_cell_grid_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (self->widths.n_columns == 0)
     return;
   tn_fill (snapshot, &ink.shade, GRAPHENE_RECT_INIT (0, 0, width, top));
+  tn_fill (snapshot, &ink.shade, GRAPHENE_RECT_INIT (0, top, left, height));
   tn_fill (snapshot, &ink.line, GRAPHENE_RECT_INIT (0, top - 1, width, 1));
+  tn_fill (snapshot, &ink.line, GRAPHENE_RECT_INIT (left - 1, 0, 1, height));
 
   gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (left, 0, width, height));
   draw_columns (self, snapshot, &ink);

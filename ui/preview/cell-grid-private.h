@@ -8,7 +8,7 @@
 /* Labels for what is in sight. A cell always has the same slot, so scrolling refills only the new ones. */
 typedef struct {
   TnCellLabel *label;
-  TnSpot spot;
+  TnCellSpot spot;
   gboolean filled;
   gboolean found;
 } TnLabelSlot;
@@ -33,7 +33,7 @@ struct _TnCellGrid {
 
   TnView *view;
   const TnFinds *finds;
-  TnSpot cursor, anchor;
+  TnCellSpot cursor, anchor;
   gboolean cursor_used; /* until then nothing looks selected */
 
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
@@ -60,9 +60,9 @@ tn_cell_grid_has_cells (const TnCellGrid *self)
 /* In the widget's coordinates. What lies far out of sight is brought nearer, to stay within a float. */
 graphene_rect_t tn_cell_grid_area_of (const TnCellGrid *self, TnRegion region);
 /* The cell under a point, or the nearest. */
-TnSpot tn_cell_grid_spot_at (const TnCellGrid *self, double x, double y);
+TnCellSpot tn_cell_grid_spot_at (const TnCellGrid *self, double x, double y);
 /* Does not scroll. */
-void tn_cell_grid_select (TnCellGrid *self, TnSpot anchor, TnSpot cursor);
+void tn_cell_grid_select (TnCellGrid *self, TnCellSpot anchor, TnCellSpot cursor);
 void tn_cell_grid_resize_column (TnCellGrid *self, guint column, int width);
 void tn_cell_grid_activate_heading (TnCellGrid *self, guint column);
 

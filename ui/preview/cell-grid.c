@@ -44,15 +44,15 @@ tn_cell_grid_area_of (const TnCellGrid *self, TnRegion region)
   return GRAPHENE_RECT_INIT (left, top, right - left, bottom - top);
 }
 
-TnSpot
+TnCellSpot
 tn_cell_grid_spot_at (const TnCellGrid *self, double x, double y)
 {
   const double place =
     (y - self->heading_height + scrolled (self, GTK_ORIENTATION_VERTICAL)) / self->row_height;
 
-  return (TnSpot){ (guint32) CLAMP (place, 0, MAX (count_rows (self), 1) - 1),
-                   tn_column_widths_find (&self->widths, x - self->gutter_width +
-                                                           scrolled (self, GTK_ORIENTATION_HORIZONTAL)) };
+  return (TnCellSpot){ (guint32) CLAMP (place, 0, MAX (count_rows (self), 1) - 1),
+                       tn_column_widths_find (&self->widths, x - self->gutter_width +
+                                                               scrolled (self, GTK_ORIENTATION_HORIZONTAL)) };
 }
 
 static void
@@ -108,8 +108,8 @@ tn_cell_grid_reveal_column (TnCellGrid *self, guint column)
 static TnRegion
 find_sight (TnCellGrid *self)
 {
-  const TnSpot first = tn_cell_grid_spot_at (self, self->gutter_width, self->heading_height);
-  const TnSpot last =
+  const TnCellSpot first = tn_cell_grid_spot_at (self, self->gutter_width, self->heading_height);
+  const TnCellSpot last =
     tn_cell_grid_spot_at (self, MAX (gtk_widget_get_width (GTK_WIDGET (self)), self->gutter_width),
                           MAX (gtk_widget_get_height (GTK_WIDGET (self)), self->heading_height));
 
@@ -139,15 +139,15 @@ tn_cell_grid_size_allocate (GtkWidget *widget, int width G_GNUC_UNUSED, int heig
     gtk_popover_present (GTK_POPOVER (self->menu));
 }
 
-static TnSpot
-within_view (const TnCellGrid *self, TnSpot spot)
+static TnCellSpot
+within_view (const TnCellGrid *self, TnCellSpot spot)
 {
-  return (TnSpot){ MIN (spot.place, MAX (count_rows (self), 1) - 1),
-                   MIN (spot.column, MAX (self->widths.n_columns, 1) - 1) };
+  return (TnCellSpot){ MIN (spot.place, MAX (count_rows (self), 1) - 1),
+                       MIN (spot.column, MAX (self->widths.n_columns, 1) - 1) };
 }
 
 static void
-place_cursor (TnCellGrid *self, TnSpot anchor, TnSpot cursor)
+place_cursor (TnCellGrid *self, TnCellSpot anchor, TnCellSpot cursor)
 {
   self->anchor = within_view (self, anchor);
   self->cursor = within_view (self, cursor);
@@ -161,14 +161,14 @@ place_cursor (TnCellGrid *self, TnSpot anchor, TnSpot cursor)
 }
 
 void
-tn_cell_grid_select (TnCellGrid *self, TnSpot anchor, TnSpot cursor)
+tn_cell_grid_select (TnCellGrid *self, TnCellSpot anchor, TnCellSpot cursor)
 {
   self->cursor_used = TRUE;
   place_cursor (self, anchor, cursor);
 }
 
 void
-tn_cell_grid_move_cursor (TnCellGrid *self, TnSpot spot, gboolean extend)
+tn_cell_grid_move_cursor (TnCellGrid *self, TnCellSpot spot, gboolean extend)
 {
   tn_cell_grid_select (self, extend ? self->anchor : spot, spot);
   if (self->widths.n_columns == 0)
@@ -182,10 +182,10 @@ tn_cell_grid_move_cursor (TnCellGrid *self, TnSpot spot, gboolean extend)
 void
 tn_cell_grid_select_all (TnCellGrid *self)
 {
-  tn_cell_grid_select (self, (TnSpot){ G_MAXUINT32, G_MAXUINT }, (TnSpot){ 0, 0 });
+  tn_cell_grid_select (self, (TnCellSpot){ G_MAXUINT32, G_MAXUINT }, (TnCellSpot){ 0, 0 });
 }
 
-TnSpot
+TnCellSpot
 tn_cell_grid_get_cursor (TnCellGrid *self)
 {
   return self->cursor;
@@ -194,10 +194,10 @@ tn_cell_grid_get_cursor (TnCellGrid *self)
 TnRegion
 tn_cell_grid_get_selection (TnCellGrid *self)
 {
-  const TnSpot first = { MIN (self->anchor.place, self->cursor.place),
-                         MIN (self->anchor.column, self->cursor.column) };
-  const TnSpot last = { MAX (self->anchor.place, self->cursor.place),
-                        MAX (self->anchor.column, self->cursor.column) };
+  const TnCellSpot first = { MIN (self->anchor.place, self->cursor.place),
+                             MIN (self->anchor.column, self->cursor.column) };
+  const TnCellSpot last = { MAX (self->anchor.place, self->cursor.place),
+                            MAX (self->anchor.column, self->cursor.column) };
 
   if (!tn_cell_grid_has_cells (self))
     return (TnRegion){ 0 };

@@ -19,9 +19,9 @@ TnView *tn_cell_grid_get_view (TnCellGrid *self);
 /* Marks the cells that were found in the current view. The caller keeps them alive until it sets NULL. */
 void tn_cell_grid_set_finds (TnCellGrid *self, const TnFinds *finds);
 
-TnSpot tn_cell_grid_get_cursor (TnCellGrid *self);
+TnCellSpot tn_cell_grid_get_cursor (TnCellGrid *self);
 /* Brings that cell, or the nearest, into sight. With `extend` the selection reaches to it. */
-void tn_cell_grid_move_cursor (TnCellGrid *self, TnSpot spot, gboolean extend);
+void tn_cell_grid_move_cursor (TnCellGrid *self, TnCellSpot spot, gboolean extend);
 /* Scrolls to it as soon as the grid has its size, and leaves the cursor. */
 void tn_cell_grid_reveal_column (TnCellGrid *self, guint column);
 /* Empty in a view without cells. */

@@ -27,7 +27,7 @@ static void
 show_count (TnFindBar *self)
 {
   const guint32 count = self->finds->n_places;
-  const TnSpot cursor = tn_cell_grid_get_cursor (self->grid);
+  const TnCellSpot cursor = tn_cell_grid_get_cursor (self->grid);
   g_autofree char *text = NULL;
 
   if (count == 0)
@@ -45,7 +45,7 @@ show_count (TnFindBar *self)
 static void
 step (TnFindBar *self, gboolean backward)
 {
-  TnSpot spot = tn_cell_grid_get_cursor (self->grid);
+  TnCellSpot spot = tn_cell_grid_get_cursor (self->grid);
 
   if (self->finds == NULL || !tn_finds_step (self->finds, backward, &spot))
     return;

@@ -97,7 +97,8 @@ sort_by (TnRowsTab *self, guint column, gboolean descending)
   g_free (self->sorted_by);
   self->sorted_by = column < schema->n_columns ? g_strdup (schema->columns[column].name) : NULL;
   self->descending = descending;
-  tn_cell_grid_move_cursor (self->grid, (TnSpot){ 0, tn_cell_grid_get_cursor (self->grid).column }, FALSE);
+  tn_cell_grid_move_cursor (self->grid, (TnCellSpot){ 0, tn_cell_grid_get_cursor (self->grid).column },
+                            FALSE);
   show_table (self, view->table);
 }
 
@@ -108,7 +109,7 @@ on_heading_activated (TnRowsTab *self, guint column)
   const TnSchema *schema = tn_cell_grid_get_view (self->grid)->table->schema;
   const gboolean again = g_strcmp0 (self->sorted_by, schema->columns[column].name) == 0;
 
-  tn_cell_grid_move_cursor (self->grid, (TnSpot){ 0, column }, FALSE);
+  tn_cell_grid_move_cursor (self->grid, (TnCellSpot){ 0, column }, FALSE);
   sort_by (self, again && self->descending ? TN_NO_COLUMN : column, again);
 }
 

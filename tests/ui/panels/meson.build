@@ -1,7 +1,18 @@
+panels_dependencies = [window_driver_dep, support_dep]
+panels_fixture = static_library('panels', 'panels.c', dependencies: [ui_dependencies, support_dep], include_directories: ui_include)
+
 foreach name : ['inspector', 'preview']
   test(name, ui_test_wrapper,
-    args: executable('test-' + name, 'test-' + name + '.c', 'panels.c', dependencies: [window_driver_dep, support_dep]),
+    args: executable('test-' + name, 'test-' + name + '.c', link_with: panels_fixture, dependencies: panels_dependencies),
     suite: 'ui',
     timeout: 300,
   )
 endforeach
+
+run_target('panels-benchmark',
+  command: [
+    ui_test_wrapper,
+    executable('panels-speed', 'benchmark.c', link_with: panels_fixture, dependencies: panels_dependencies),
+  ],
+  env: {'TENON_A11Y': 'none'},
+)

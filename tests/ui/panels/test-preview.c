@@ -1,10 +1,12 @@
 #include "panels.h"
 
 #include "base/limits.h"
+#include "inspector/parts.h"
 #include "preview/cell-grid.h"
 #include "preview/cell-label.h"
 #include "preview/outlet.h"
 #include "preview/profile-card.h"
+#include "ui/driver.h"
 
 static const char *const orders[] = { "id,<b>&,amount\n1,<i>,10\n2,,9\n3,pear,100\n", "id,name\n1,Ann\n",
                                       NULL };
@@ -80,7 +82,7 @@ test_sort_copy_export (void)
   TnCellGrid *grid = grid_of (panels);
   g_signal_emit_by_name (grid, "heading-activated", 2);
   tn_wait_until (tn_cell_grid_get_view (grid)->sorted_by == 2);
-  tn_cell_grid_move_cursor (grid, (TnSpot){ 1, 1 }, TRUE);
+  tn_cell_grid_move_cursor (grid, (TnCellSpot){ 1, 1 }, TRUE);
   g_autofree char *copied = copy (panels, "rows.copy-with-names");
   g_assert_cmpstr (copied, ==, "<b>&\tamount\n\t9\n<i>\t10\n");
 
@@ -96,6 +98,62 @@ test_sort_copy_export (void)
   tn_wait_until (outlet.exporting == NULL);
   g_autofree char *exported = sandbox_read (panels->sandbox, "out.csv");
   g_assert_cmpstr (exported, ==, "id,<b>&,amount\n1,<i>,10\n2,,9\n");
+}
+
+static void
+assert_selection (Panels *panels, TnRegion expected)
+{
+  const TnRegion selection = tn_cell_grid_get_selection (grid_of (panels));
+  g_assert_cmpmem (&selection, sizeof selection, &expected, sizeof expected);
+}
+
+static TnSpot
+spot_of (Panels *panels, const char *text, double across)
+{
+  return tn_spot_in (find_cell (panels->preview, text), across, 0.5);
+}
+
+static void
+test_pointer_and_keys (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "limit", "{'rows': 3}", orders);
+  tn_drive_focus (GTK_WINDOW (panels->window));
+  tn_drag (spot_of (panels, "<i>", 0.5), spot_of (panels, "9", 0.5));
+  assert_selection (panels, (TnRegion){ 0, 2, 1, 2 });
+  tn_press ("ctrl+End shift+Home shift+Up");
+  assert_selection (panels, (TnRegion){ 1, 2, 0, 3 });
+  tn_press ("ctrl+a");
+  assert_selection (panels, (TnRegion){ 0, 3, 0, 3 });
+
+  const int width = gtk_widget_get_width (find_cell (panels->preview, "id"));
+  const TnSpot edge = spot_of (panels, "id", 1);
+  tn_drag (edge, (TnSpot){ edge.x + 50, edge.y });
+  tn_wait_until (gtk_widget_get_width (find_cell (panels->preview, "id")) == width + 50);
+  tn_click (spot_of (panels, "amount", 0.5));
+  tn_wait_until (tn_cell_grid_get_view (grid_of (panels))->sorted_by == 2);
+}
+
+/* Tab must pass through every panel and come round again, either way. */
+static void
+test_no_trap_for_the_focus (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "join", "{'on': ['id', 'id'], 'columns': ['name']}", orders);
+  for (GtkDirectionType way = GTK_DIR_TAB_FORWARD; way <= GTK_DIR_TAB_BACKWARD; way++) {
+    gboolean saw_grid = FALSE, saw_setting = FALSE;
+    guint n_stops = 0;
+
+    gtk_root_set_focus (GTK_ROOT (panels->window), NULL);
+    while (gtk_widget_child_focus (gtk_window_get_child (GTK_WINDOW (panels->window)), way)) {
+      saw_grid |= tn_has_focus_within (GTK_WIDGET (grid_of (panels)));
+      saw_setting |= tn_has_focus_within (panels_field (panels, "expect"));
+      g_assert_cmpuint (n_stops++, <, 100);
+    }
+    g_assert_true (saw_grid && saw_setting);
+  }
 }
 
 static void
@@ -192,7 +250,7 @@ test_largest_table (void)
   tn_cell_grid_set_view (grid, view);
   gtk_window_present (GTK_WINDOW (window));
   gtk_test_widget_wait_for_draw (window);
-  tn_cell_grid_move_cursor (grid, (TnSpot){ G_MAXUINT32, G_MAXUINT }, FALSE);
+  tn_cell_grid_move_cursor (grid, (TnCellSpot){ G_MAXUINT32, G_MAXUINT }, FALSE);
   tn_wait_until (find_cell (grid, "2,000,000,000") != NULL);
 
   graphene_rect_t last_row;
@@ -211,6 +269,8 @@ main (int argc, char **argv)
   panels_init (&argc, &argv);
   g_test_add_func ("/preview/ports-and-cells", test_ports_and_cells);
   g_test_add_func ("/preview/sort-copy-export", test_sort_copy_export);
+  g_test_add_func ("/preview/pointer-and-keys", test_pointer_and_keys);
+  g_test_add_func ("/preview/no-trap-for-the-focus", test_no_trap_for_the_focus);
   g_test_add_func ("/preview/find", test_find);
   g_test_add_func ("/preview/profile", test_profile);
   g_test_add_func ("/preview/without-a-result", test_without_a_result);
