@@ -3,7 +3,6 @@
 #include "model/importing.h"
 #include "pipeline/clipboard.h"
 #include "pipeline/file.h"
-#include "settings/declared.h"
 #include "support.h"
 
 #include <glib/gstdio.h>
@@ -257,10 +256,6 @@ test_stacking (void)
   g_autofree char *pattern = tn_stacking_pattern (document, &n_matches);
   g_assert_cmpstr (pattern, ==, tn_scratch_file (folder, "sales-*.csv", NULL));
   g_assert_cmpuint (n_matches, ==, 2);
-  if (tn_settings_find (tn_block_find ("read")->settings, "sourceColumn") == NULL) {
-    g_test_skip ("The reader takes no patterns");
-    return;
-  }
   tn_import_stack (document);
   g_assert_cmpuint (tn_document_get_pipeline (document)->n_nodes, ==, 1);
   g_assert_cmpint (tn_rows_of (document, "files", 0), ==, 3);

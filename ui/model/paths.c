@@ -1,6 +1,8 @@
 #include "model/paths.h"
 
-#include <fnmatch.h>
+#include "io/pattern.h"
+
+#include <string.h>
 
 char *
 tn_spell_literally (const char *text)
@@ -10,25 +12,15 @@ tn_spell_literally (const char *text)
   return g_string_free (spelled, FALSE);
 }
 
-static int
-compare_paths (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *) a, *(const char *const *) b);
-}
-
 GPtrArray *
 tn_list_files (const char *folder, const char *pattern)
 {
-  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-  const char *name;
-  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL) {
-    g_autofree char *path = g_build_filename (folder, name, NULL);
-    if (fnmatch (pattern, name, FNM_PERIOD) == 0 && g_file_test (path, G_FILE_TEST_IS_REGULAR))
-      g_ptr_array_add (paths, g_steal_pointer (&path));
-  }
-  g_ptr_array_sort (paths, compare_paths);
-  return paths;
+g_autofree char *path = g_build_filename (folder, pattern, NULL);
+g_autoptr (GPtrArray) matches = tn_pattern_expand (path, NULL);
+GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+for (guint i = 0; matches != NULL && i < matches->len; i++)
+g_ptr_array_add (paths, g_strdup (((TnPatternMatch *) matches->pdata[i])->path));
+return paths;
 }
 
 /* Up to the last whole word that all the names share, so that next month's file fits too. */

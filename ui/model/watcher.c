@@ -1,5 +1,6 @@
 #include "model/watcher.h"
 
+#include "io/pattern.h"
 #include "pipeline/resolve.h"
 
 #include <fnmatch.h>
@@ -37,7 +38,7 @@ static void
 folder_changed (Watch *watch, GFile *file)
 {
   g_autofree char *name = g_file_get_basename (file);
-  if (!g_str_equal (name, watch->name) && fnmatch (watch->name, name, FNM_PERIOD) != 0)
+  if (!g_str_equal (name, watch->name) && fnmatch (watch->name, name, FNM_PERIOD | FNM_CASEFOLD) != 0)
     return;
   g_clear_handle_id (&watch->timeout, g_source_remove);
   watch->timeout = g_timeout_add (QUIET_MS, refresh, watch);
@@ -70,6 +71,23 @@ add_watch (TnWatcher *watcher, GPtrArray *watches, const char *id, const char *p
   g_ptr_array_add (watches, watch);
 }
 
+/* Where the pattern reaches into several folders, those that have a match so far. */
+static void
+watch_matching_folders (TnWatcher *watcher, GPtrArray *watches, const char *id, const char *pattern)
+{
+g_autofree char *name = g_path_get_basename (pattern);
+g_autofree char *watched = g_path_get_dirname (pattern);
+g_autoptr (GPtrArray) matches = g_file_test (watched, G_FILE_TEST_IS_DIR) ? NULL : tn_pattern_expand (pattern, NULL);
+for (guint i = 0; matches != NULL && i < matches->len; i++) {
+g_autofree char *folder = g_path_get_dirname (((TnPatternMatch *) matches->pdata[i])->path);
+g_autofree char *path = g_build_filename (folder, name, NULL);
+if (!g_str_equal (folder, watched))
+add_watch (watcher, watches, id, path);
+g_free (watched);
+watched = g_steal_pointer (&folder);
+}
+}
+
 static GPtrArray *
 watch_node (TnWatcher *watcher, const TnPipeline *pipeline, const TnNode *node)
 {
@@ -80,6 +98,7 @@ watch_node (TnWatcher *watcher, const TnPipeline *pipeline, const TnNode *node)
     const TnPath *path = resolved->reads->pdata[i];
     g_autofree char *target = realpath (path->resolved, NULL);
     add_watch (watcher, watches, node->id, path->resolved);
+watch_matching_folders (watcher, watches, node->id, path->resolved);
     if (target != NULL && !g_str_equal (target, path->resolved))
       add_watch (watcher, watches, node->id, target);
   }
