@@ -76,7 +76,7 @@ tn_drive_rest (void)
   gboolean idle = FALSE;
   g_source_set_priority (g_main_context_find_source_by_id (NULL, g_idle_add_once (raise_flag, &idle)),
                          G_PRIORITY_LOW + 1);
-  tn_wait_until (idle);
+  tn_wait_for (&idle);
   tn_drive_settle ();
 }
 
@@ -101,7 +101,7 @@ tn_xdotool (const char *format, ...)
     g_subprocess_newv ((const char *const *) argv, G_SUBPROCESS_FLAGS_NONE, NULL);
   gboolean ended = FALSE;
   g_subprocess_wait_check_async (process, NULL, note_exit, &ended);
-  tn_wait_until (ended);
+  tn_wait_for (&ended);
   tn_drive_settle ();
 }
 

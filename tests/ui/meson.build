@@ -46,6 +46,4 @@ run_target('window-benchmark',
   depends: [first_frame, empty_frame],
 )
 
-if import('fs').exists('panels/meson.build')
-  subdir('panels')
-endif
+subdir('panels')

@@ -19,6 +19,12 @@ tn_wait_step (gint64 since, const char *what)
   g_source_remove (alarm);
 }
 
+void
+tn_wait_for (const gboolean *flag)
+{
+  tn_wait_until (*flag);
+}
+
 static char *scratch;
 
 static int

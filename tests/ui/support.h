@@ -10,6 +10,8 @@ enum { TN_PATIENCE_SECONDS = 60 };
   for (const gint64 waited_since = g_get_monotonic_time (); !(condition);)                                   \
   tn_wait_step (waited_since, G_STRLOC ": " #condition)
 
+/* For a flag that a callback raises. */
+void tn_wait_for (const gboolean *flag);
 void tn_wait_step (gint64 since, const char *what);
 
 /* A new folder, which is removed when the program ends. The string lasts as long. */

@@ -156,7 +156,7 @@ outcome_changed (TnCanvas *self, const char *id)
   TnCard *card = tn_canvas_get_card (self, id);
   if (card != NULL && tn_document_get_node (self->document, id) != NULL)
     tn_card_update (card);
-  if (self->view.zoom < TN_OUTLINE_ZOOM)
+  if (tn_canvas_is_distant (self))
     gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -202,7 +202,7 @@ place_cards (TnCanvas *self, graphene_rect_t visible)
     const TnNode *node = self->pipeline->nodes[i];
     const graphene_rect_t bounds = tn_node_bounds (node);
     GtkWidget *card = (GtkWidget *) tn_canvas_get_card (self, node->id);
-    if ((self->view.zoom >= TN_OUTLINE_ZOOM && overlaps (bounds, near)) || (card != NULL && card == focus))
+    if ((!tn_canvas_is_distant (self) && overlaps (bounds, near)) || (card != NULL && card == focus))
       place (self, ensure_card (self, node), bounds, TRUE);
     else if (card != NULL && g_hash_table_size (self->cards) > MOST_CARDS)
       g_hash_table_remove (self->cards, node->id);

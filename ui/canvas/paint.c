@@ -152,7 +152,7 @@ tn_canvas_paint_wires (TnCanvas *self, GtkSnapshot *snapshot)
     }
   }
   g_clear_pointer (&cr, cairo_destroy);
-  if (self->view.zoom < TN_OUTLINE_ZOOM)
+  if (tn_canvas_is_distant (self))
     paint_outlines (self, snapshot);
 }
 

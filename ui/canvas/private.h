@@ -3,8 +3,6 @@
 
 #include "canvas/canvas.h"
 
-/* Below this zoom nodes are plain shapes, so that hundreds of them cost little. */
-#define TN_OUTLINE_ZOOM 0.4
 /* How near to a wire a block must be dropped to go into it. */
 #define TN_SPLICE_REACH 30
 
@@ -99,6 +97,13 @@ tn_hit_is_wire (TnHit hit, const TnNode *node, guint index)
 {
   return (hit.kind == TN_HIT_WIRE || hit.kind == TN_HIT_CUTTER) && hit.index == index &&
          g_str_equal (hit.node, node->id);
+}
+
+/* From afar nodes are plain shapes, so that hundreds of them cost little. */
+static inline gboolean
+tn_canvas_is_distant (const TnCanvas *self)
+{
+  return self->view.zoom < (self->pipeline->n_nodes > 50 ? 0.4 : 0.2);
 }
 
 /* canvas.c */

@@ -24,7 +24,8 @@ run (gpointer data)
   g_autofree Errand *errand = data;
   GTask *task = errand->task;
   setpriority (PRIO_PROCESS, 0, getpriority (PRIO_PROCESS, 0) + NICENESS);
-  errand->work (task, g_task_get_source_object (task), g_task_get_task_data (task), g_task_get_cancellable (task));
+  errand->work (task, g_task_get_source_object (task), g_task_get_task_data (task),
+                g_task_get_cancellable (task));
   g_idle_add (finish, task);
   return NULL;
 }

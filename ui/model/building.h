@@ -17,8 +17,6 @@ typedef struct {
   guint index;
 } TnWireRef;
 
-
-
 TnPlug tn_wire_plug (const TnPipeline *pipeline, const TnWire *wire);
 /* The last node that makes a table, which is the one most worth a look; or NULL. */
 const TnNode *tn_last_table_node (const TnPipeline *pipeline);

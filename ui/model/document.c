@@ -15,8 +15,8 @@ struct _TnDocument {
   GFile *file;
   TnHistory history;
   char **selection;
-GHashTable *selected; /* the same ids, as a set */
-guint shown_port;
+  GHashTable *selected; /* the same ids, as a set */
+  guint shown_port;
   TnEvaluator *evaluator;
   TnWatcher *watcher;
   TnSuggester *suggester;
@@ -60,9 +60,9 @@ store_selection (TnDocument *self, const char *const *ids)
       g_strv_builder_add (builder, *ids);
   g_auto (GStrv) before = self->selection;
   self->selection = g_strv_builder_end (builder);
-g_hash_table_remove_all (self->selected);
-for (char **id = self->selection; *id != NULL; id++)
-g_hash_table_add (self->selected, *id);
+  g_hash_table_remove_all (self->selected);
+  for (char **id = self->selection; *id != NULL; id++)
+    g_hash_table_add (self->selected, *id);
 
   const TnNode *shown = tn_document_get_shown_node (self);
   const guint n_before = g_strv_length (before);
@@ -393,7 +393,7 @@ tn_document_finalize (GObject *object)
   g_clear_pointer (&self->saved, tn_pipeline_unref);
   g_clear_object (&self->file);
   g_strfreev (self->selection);
-g_hash_table_unref (self->selected);
+  g_hash_table_unref (self->selected);
   G_OBJECT_CLASS (tn_document_parent_class)->finalize (object);
 }
 
@@ -430,7 +430,7 @@ static void
 tn_document_init (TnDocument *self)
 {
   self->selection = g_new0 (char *, 1);
-self->selected = g_hash_table_new (g_str_hash, g_str_equal);
+  self->selected = g_hash_table_new (g_str_hash, g_str_equal);
   self->evaluator = tn_evaluator_new ();
   self->watcher = tn_watcher_new (self->evaluator);
   self->suggester = tn_suggester_new (self);

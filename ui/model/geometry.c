@@ -76,50 +76,50 @@ node_in_the_way (const TnPipeline *pipeline, TnSize size, TnPosition position)
 static TnSize
 note_size (const TnNote *note)
 {
-int n_lines = 1 + (int) g_utf8_strlen (note->text, -1) / NOTE_LETTERS;
-for (const char *at = note->text; *at != '\0'; at++)
-n_lines += *at == '\n';
-return (TnSize){ TN_NOTE_WIDTH, (n_lines + 1) * TN_NODE_ROW_HEIGHT };
+  int n_lines = 1 + (int) g_utf8_strlen (note->text, -1) / NOTE_LETTERS;
+  for (const char *at = note->text; *at != '\0'; at++)
+    n_lines += *at == '\n';
+  return (TnSize){ TN_NOTE_WIDTH, (n_lines + 1) * TN_NODE_ROW_HEIGHT };
 }
 
 static TnPosition
 free_place (const TnPipeline *pipeline, TnSize size, TnPosition wish)
 {
-const TnNode *other;
-while ((other = node_in_the_way (pipeline, size, wish)) != NULL)
-wish.y = other->y + tn_card_size (other->block).height + 2 * CLEARANCE;
-return wish;
+  const TnNode *other;
+  while ((other = node_in_the_way (pipeline, size, wish)) != NULL)
+    wish.y = other->y + tn_card_size (other->block).height + 2 * CLEARANCE;
+  return wish;
 }
 
 TnPosition
 tn_free_position (const TnPipeline *pipeline, const TnBlock *block, TnPosition wish)
 {
-return free_place (pipeline, tn_card_size (block), wish);
+  return free_place (pipeline, tn_card_size (block), wish);
 }
 
 /* Takes the pipeline. */
 static TnPipeline *
 with_notes_uncovered (TnPipeline *pipeline)
 {
-for (guint i = 0; i < pipeline->n_notes; i++) {
-const TnNote *note = &pipeline->notes[i];
-const TnPosition place = free_place (pipeline, note_size (note), (TnPosition){ note->x, note->y });
-if (place.y != note->y)
-tn_advance (&pipeline, tn_pipeline_set_note (pipeline, i, note->text, place));
-}
-return pipeline;
+  for (guint i = 0; i < pipeline->n_notes; i++) {
+    const TnNote *note = &pipeline->notes[i];
+    const TnPosition place = free_place (pipeline, note_size (note), (TnPosition){ note->x, note->y });
+    if (place.y != note->y)
+      tn_advance (&pipeline, tn_pipeline_set_note (pipeline, i, note->text, place));
+  }
+  return pipeline;
 }
 
 TnPipeline *
 tn_arrange (const TnPipeline *pipeline, TnLayoutScope scope)
 {
-g_autofree TnSize *sizes = g_new (TnSize, pipeline->n_nodes + 1);
-gboolean moves_any = scope == TN_LAYOUT_ALL;
-for (guint i = 0; i < pipeline->n_nodes; i++) {
-sizes[i] = tn_card_size (pipeline->nodes[i]->block);
-sizes[i].height += pipeline->n_groups > 0 ? TN_GROUP_TITLE_HEIGHT : 0;
-moves_any |= !pipeline->nodes[i]->placed;
-}
-TnPipeline *arranged = tn_pipeline_lay_out (pipeline, sizes, scope);
-return moves_any ? with_notes_uncovered (arranged) : arranged;
+  g_autofree TnSize *sizes = g_new (TnSize, pipeline->n_nodes + 1);
+  gboolean moves_any = scope == TN_LAYOUT_ALL;
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
+    sizes[i] = tn_card_size (pipeline->nodes[i]->block);
+    sizes[i].height += pipeline->n_groups > 0 ? TN_GROUP_TITLE_HEIGHT : 0;
+    moves_any |= !pipeline->nodes[i]->placed;
+  }
+  TnPipeline *arranged = tn_pipeline_lay_out (pipeline, sizes, scope);
+  return moves_any ? with_notes_uncovered (arranged) : arranged;
 }

@@ -15,12 +15,12 @@ tn_spell_literally (const char *text)
 GPtrArray *
 tn_list_files (const char *folder, const char *pattern)
 {
-g_autofree char *path = g_build_filename (folder, pattern, NULL);
-g_autoptr (GPtrArray) matches = tn_pattern_expand (path, NULL);
-GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
-for (guint i = 0; matches != NULL && i < matches->len; i++)
-g_ptr_array_add (paths, g_strdup (((TnPatternMatch *) matches->pdata[i])->path));
-return paths;
+  g_autofree char *path = g_build_filename (folder, pattern, NULL);
+  g_autoptr (GPtrArray) matches = tn_pattern_expand (path, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; matches != NULL && i < matches->len; i++)
+    g_ptr_array_add (paths, g_strdup (((TnPatternMatch *) matches->pdata[i])->path));
+  return paths;
 }
 
 /* Up to the last whole word that all the names share, so that next month's file fits too. */

@@ -75,17 +75,18 @@ add_watch (TnWatcher *watcher, GPtrArray *watches, const char *id, const char *p
 static void
 watch_matching_folders (TnWatcher *watcher, GPtrArray *watches, const char *id, const char *pattern)
 {
-g_autofree char *name = g_path_get_basename (pattern);
-g_autofree char *watched = g_path_get_dirname (pattern);
-g_autoptr (GPtrArray) matches = g_file_test (watched, G_FILE_TEST_IS_DIR) ? NULL : tn_pattern_expand (pattern, NULL);
-for (guint i = 0; matches != NULL && i < matches->len; i++) {
-g_autofree char *folder = g_path_get_dirname (((TnPatternMatch *) matches->pdata[i])->path);
-g_autofree char *path = g_build_filename (folder, name, NULL);
-if (!g_str_equal (folder, watched))
-add_watch (watcher, watches, id, path);
-g_free (watched);
-watched = g_steal_pointer (&folder);
-}
+  g_autofree char *name = g_path_get_basename (pattern);
+  g_autofree char *watched = g_path_get_dirname (pattern);
+  g_autoptr (GPtrArray) matches =
+    g_file_test (watched, G_FILE_TEST_IS_DIR) ? NULL : tn_pattern_expand (pattern, NULL);
+  for (guint i = 0; matches != NULL && i < matches->len; i++) {
+    g_autofree char *folder = g_path_get_dirname (((TnPatternMatch *) matches->pdata[i])->path);
+    g_autofree char *path = g_build_filename (folder, name, NULL);
+    if (!g_str_equal (folder, watched))
+      add_watch (watcher, watches, id, path);
+    g_free (watched);
+    watched = g_steal_pointer (&folder);
+  }
 }
 
 static GPtrArray *
@@ -98,7 +99,7 @@ watch_node (TnWatcher *watcher, const TnPipeline *pipeline, const TnNode *node)
     const TnPath *path = resolved->reads->pdata[i];
     g_autofree char *target = realpath (path->resolved, NULL);
     add_watch (watcher, watches, node->id, path->resolved);
-watch_matching_folders (watcher, watches, node->id, path->resolved);
+    watch_matching_folders (watcher, watches, node->id, path->resolved);
     if (target != NULL && !g_str_equal (target, path->resolved))
       add_watch (watcher, watches, node->id, target);
   }

@@ -1,9 +1,11 @@
 #include "inspector/parts.h"
+#include "model/naming.h"
 #include "window/private.h"
 
 enum { MOST_ERRORS = 5 };
 
-/* An answer may close the window, and GTK 4.8 keeps a dangling pointer in a dialog that outlives its parent. */
+/* An answer may close the window, and GTK 4.8 keeps a dangling pointer in a dialog that outlives its parent.
+ */
 static void
 leave_parent (GtkWindow *dialog)
 {
@@ -20,12 +22,12 @@ tn_window_ask (TnWindow *self, const char *heading, const char *body, const char
   adw_message_dialog_set_default_response (dialog, "cancel");
   adw_message_dialog_set_close_response (dialog, "cancel");
   g_signal_connect (dialog, "response", G_CALLBACK (leave_parent), NULL);
-g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (confirmed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (dialog, "response::confirm", G_CALLBACK (confirmed), self, G_CONNECT_SWAPPED);
   return dialog;
 }
 
 void
-tn_window_report (TnWindow *self, const char *heading, const TnLog *log)
+tn_window_report (TnWindow *self, const char *heading, const TnLog *log, const TnPipeline *pipeline)
 {
   g_autoptr (GString) body = g_string_new (NULL);
   for (guint i = 0, shown = 0; i < log->n_messages && shown < MOST_ERRORS; i++) {
@@ -34,8 +36,11 @@ tn_window_report (TnWindow *self, const char *heading, const TnLog *log)
       continue;
     if (shown++ > 0)
       g_string_append (body, "\n\n");
-    if (message->node != NULL)
-      g_string_append_printf (body, "%s: ", message->node);
+    const TnNode *node =
+      pipeline != NULL && message->node != NULL ? tn_pipeline_node (pipeline, message->node) : NULL;
+    g_autofree char *name = node != NULL ? tn_node_title (node) : g_strdup (message->node);
+    if (name != NULL)
+      g_string_append_printf (body, "%s: ", name);
     g_string_append (body, message->text);
   }
   g_autofree char *text = g_utf8_make_valid (body->str, -1);

@@ -33,7 +33,8 @@ copy_missing (GFile *original, GFile *copy, GError **error)
 {
   g_autoptr (GDir) folder = g_dir_open (g_file_peek_path (original), 0, NULL);
   if (folder == NULL)
-    return g_file_query_exists (copy, NULL) || g_file_copy (original, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error);
+    return g_file_query_exists (copy, NULL) ||
+           g_file_copy (original, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, error);
   g_mkdir_with_parents (g_file_peek_path (copy), 0755);
   const char *name;
   while ((name = g_dir_read_name (folder)) != NULL) {
@@ -52,6 +53,7 @@ tn_example_check_out (const char *path, GError **error)
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *example = g_path_get_basename (folder);
   g_autoptr (GFile) original = g_file_new_for_path (folder);
-  g_autoptr (GFile) copy = g_file_new_build_filename (g_get_user_data_dir (), "tenon", "my-examples", example, NULL);
+  g_autoptr (GFile) copy =
+    g_file_new_build_filename (g_get_user_data_dir (), "tenon", "my-examples", example, NULL);
   return copy_missing (original, copy, error) ? g_file_get_child (copy, name) : NULL;
 }

@@ -72,7 +72,7 @@ tn_window_open (TnWindow *self, GFile *file)
     g_autoptr (TnPipeline) pipeline = tn_pipeline_load (g_file_peek_path (file), &log);
     if (pipeline == NULL) {
       gtk_window_present (GTK_WINDOW (self));
-      tn_window_report (self, _ ("Could Not Open the Pipeline"), &log);
+      tn_window_report (self, _ ("Could Not Open the Pipeline"), &log, NULL);
       return;
     }
     window =
@@ -122,7 +122,7 @@ write_to (TnWindow *self, const char *path)
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_auto (TnLog) log = { 0 };
   if (!tn_document_save (self->document, file, &log)) {
-    tn_window_report (self, _ ("Could Not Save the Pipeline"), &log);
+    tn_window_report (self, _ ("Could Not Save the Pipeline"), &log, NULL);
     return;
   }
   tn_written_transfer (self->untitled_name, path_of (self));

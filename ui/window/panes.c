@@ -61,7 +61,7 @@ make_panel_when_idle (gpointer self)
 static void
 realized (GtkWidget *self)
 {
-tn_after_next_frame (self, make_panel_when_idle);
+  tn_after_next_frame (self, make_panel_when_idle);
 }
 
 void
@@ -71,7 +71,7 @@ tn_window_update_panes (TnWindow *self)
   const gboolean has_nodes = pipeline->n_nodes > 0;
   const gboolean is_empty = !has_nodes && pipeline->n_notes == 0;
   while (has_nodes && make_panel (self))
-continue;
+    continue;
   show_pane (self, GTK_WIDGET (self->palette_pane), is_wanted (self, "show-palette"));
   show_pane (self, GTK_WIDGET (self->inspector_pane), has_nodes && is_wanted (self, "show-inspector"));
   show_pane (self, GTK_WIDGET (self->preview_pane), has_nodes && is_wanted (self, "show-preview"));
@@ -206,10 +206,10 @@ tn_window_init_panes (TnWindow *self)
 
   gtk_overlay_set_child (self->stage, GTK_WIDGET (self->canvas));
   gtk_overlay_add_overlay (self->stage, tn_offers_new (self->document));
-self->start_page = tn_start_page_new ();
+  self->start_page = tn_start_page_new ();
   gtk_overlay_add_overlay (self->stage, self->start_page);
   tn_canvas_accept_drops (self->canvas, GTK_WIDGET (self->toasts));
   g_signal_connect_swapped (self->document, "setting-wanted", G_CALLBACK (setting_wanted), self);
   g_signal_connect (self, "realize", G_CALLBACK (realized), NULL);
-restore_sizes (self);
+  restore_sizes (self);
 }

@@ -58,8 +58,8 @@ void tn_window_focus_previous_pane (TnWindow *self);
 /* A question with Cancel and one other response, on which `confirmed` is called. Present it. */
 AdwMessageDialog *tn_window_ask (TnWindow *self, const char *heading, const char *body, const char *verb,
                                  TnWindowCommand confirmed);
-/* Shows the log's errors. */
-void tn_window_report (TnWindow *self, const char *heading, const TnLog *log);
+/* Shows the log's errors, with the titles that nodes have in `pipeline`, unless that is NULL. */
+void tn_window_report (TnWindow *self, const char *heading, const TnLog *log, const TnPipeline *pipeline);
 /* Starts in the pipeline's folder. With a `name` it saves; `pattern` may be NULL. */
 void tn_window_choose (TnWindow *self, const char *title, const char *name, const char *pattern,
                        TnFilesChosen chosen);

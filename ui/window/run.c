@@ -99,7 +99,7 @@ announce_failure (TnWindow *self, const TnLog *log)
   const TnMessage *error = tn_log_find (log, TN_ERROR);
   if (error != NULL && tn_document_get_node (self->document, error->node) != NULL)
     tn_document_show (self->document, error->node, 0);
-  tn_window_report (self, _ ("Nothing Was Written"), log);
+  tn_window_report (self, _ ("Nothing Was Written"), log, tn_document_get_pipeline (self->document));
 }
 
 static void

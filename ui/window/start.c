@@ -24,9 +24,9 @@ add_tile (GtkFlowBox *shelf, GtkWidget *icon, const char *title, const char *det
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
   gtk_box_append (GTK_BOX (box), icon);
   gtk_box_append (GTK_BOX (box), lines);
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box,  "action-target",
-                                    g_variant_new_bytestring (path), "action-name", action, "css-classes",
-                                    TN_NAMES ("start-tile"), NULL);
+  GtkWidget *button =
+    g_object_new (GTK_TYPE_BUTTON, "child", box, "action-target", g_variant_new_bytestring (path),
+                  "action-name", action, "css-classes", TN_NAMES ("start-tile"), NULL);
   tn_set_accessible_name (button, title);
   gtk_flow_box_append (shelf, button);
   gtk_widget_set_focusable (gtk_widget_get_parent (button), FALSE);
@@ -105,16 +105,16 @@ fill_shelves (GtkBox *shelves)
 static gboolean
 fill_if_shown (gpointer shelves)
 {
-if (gtk_widget_get_mapped (shelves))
-fill_shelves (shelves);
-return G_SOURCE_REMOVE;
+  if (gtk_widget_get_mapped (shelves))
+    fill_shelves (shelves);
+  return G_SOURCE_REMOVE;
 }
 
 /* Filling them reads files, which the window need not wait for. */
 static void
 shelves_shown (GtkWidget *shelves)
 {
-tn_after_next_frame (shelves, fill_if_shown);
+  tn_after_next_frame (shelves, fill_if_shown);
 }
 
 GtkWidget *

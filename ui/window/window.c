@@ -129,7 +129,7 @@ update_history_button (TnWindow *self, const char *action, GtkWidget *button, co
 {
   g_autofree char *tooltip = g_strjoin (": ", verb, step, NULL);
   if (g_strcmp0 (tooltip, gtk_widget_get_tooltip_text (button)) != 0)
-gtk_widget_set_tooltip_text (button, tooltip);
+    gtk_widget_set_tooltip_text (button, tooltip);
   tn_window_enable (self, action, step != NULL);
 }
 
