@@ -3,19 +3,23 @@ dump_grid = executable('dump-grid', 'dump-grid.c', dependencies: libtenon_dep)
 # Debian's own comes first, since that is the one with python3-openpyxl.
 formats_python = find_program('/usr/bin/python3', 'python3')
 
-foreach name, suites : {
-  'json': ['threads'],
-  'round_trip': [],
-  'sqlite': [],
-  'xlsx_public': [],
-  'xlsx_read': ['threads'],
-  'xlsx_write': [],
+# Each is a file, and the classes in it to run where that is not all.
+foreach name, run : {
+  'json': ['test_json.py', 'Reading', 'Writing'],
+  'json-threads': ['test_json.py', 'Threads'],
+  'round-trip': ['test_round_trip.py'],
+  'sqlite': ['test_sqlite.py'],
+  'xlsx-public': ['test_xlsx_public.py'],
+  'xlsx-read': ['test_xlsx_read.py', 'Values', 'Layout', 'Refusals'],
+  'xlsx-threads': ['test_xlsx_read.py', 'Threads'],
+  'xlsx-write': ['test_xlsx_write.py'],
 }
-  test('formats-' + name.replace('_', '-'), formats_python,
-    args: ['-B', files('test_@0@.py'.format(name))],
+  test('formats-' + name, formats_python,
+    args: ['-B'] + run,
+    workdir: meson.current_source_dir(),
     env: {'TENON': tenon.full_path(), 'TENON_DUMP_GRID': dump_grid.full_path()},
     depends: [tenon, dump_grid],
-    suite: ['formats'] + suites,
+    suite: name.endswith('threads') ? ['formats', 'threads'] : ['formats'],
     timeout: 240,
   )
 endforeach

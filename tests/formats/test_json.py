@@ -38,19 +38,6 @@ class Reading(Case):
                         is_text = value is None or isinstance(value, str)
                         self.assertEqual(cell if is_text else json.loads(cell), (value or "") if is_text else value)
 
-    def test_rows_read_on_several_threads(self):
-        """Columns come late, and in the second round nested objects look just like rows."""
-        for decoys in ([], [{"id": 0}] * 40):
-            rows = [{"id": n, f"late{n // 3000}": "x" * 300, "list": decoys} for n in range(9000)]
-            wanted = [[str(n), *(["x" * 300 * (n // 3000 == late)] for late in range(3))] for n in range(9000)]
-            lines = [json.dumps(row) for row in rows]
-            for name, content in {"a.json": "[" + ",\n".join(lines) + "]", "a.jsonl": "\n".join(lines)}.items():
-                grid = self.grid(self.file(name, content))
-                self.assertEqual(grid.names, ["id", "late0", "list", "late1", "late2"])
-                self.assertTrue([[row[0], [row[1]], [row[3]], [row[4]]] for row in grid.rows] == wanted)
-                self.assertTrue(grid.lines == list(range(1, 9001)))
-                self.assert_refused(self.file(name, content.replace('"id": 5000', '"id": x')), "line 5001, column 8")
-
     def test_numbers_keep_their_digits(self):
         content = '[{"a": 1.50, "b": 123456789012345678901234567890, "c": 5e1, "d": "5", "e": NaN}]'
         grid = self.grid(self.file("a.json", content))
@@ -81,6 +68,21 @@ class Reading(Case):
             json.dumps([{str(n): n for n in range(16385)}]): "16,384",
         }.items():
             self.assert_refused(self.file("bad.json", content), words)
+
+
+class Threads(Case):
+    def test_rows_read_on_several_threads(self):
+        """Columns come late, and in the second round nested objects look just like rows."""
+        for decoys in ([], [{"id": 0}] * 40):
+            rows = [{"id": n, f"late{n // 3000}": "x" * 300, "list": decoys} for n in range(9000)]
+            wanted = [[str(n), *(["x" * 300 * (n // 3000 == late)] for late in range(3))] for n in range(9000)]
+            lines = [json.dumps(row) for row in rows]
+            for name, content in {"a.json": "[" + ",\n".join(lines) + "]", "a.jsonl": "\n".join(lines)}.items():
+                grid = self.grid(self.file(name, content))
+                self.assertEqual(grid.names, ["id", "late0", "list", "late1", "late2"])
+                self.assertTrue([[row[0], [row[1]], [row[3]], [row[4]]] for row in grid.rows] == wanted)
+                self.assertTrue(grid.lines == list(range(1, 9001)))
+                self.assert_refused(self.file(name, content.replace('"id": 5000', '"id": x')), "line 5001, column 8")
 
 
 class Writing(Case):

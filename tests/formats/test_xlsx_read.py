@@ -130,6 +130,8 @@ class Layout(Case):
         self.assert_refused(path, '"Dota"', '"Data"', arguments=("--sheet", "Dota"))
         self.assert_refused(self.workbook(""), "is empty")
 
+
+class Threads(Case):
     def test_any_spelling_of_the_xml_gives_the_same_rows(self):
         """Several pieces' worth of rows, through the scanner, through expat in pieces, and through expat alone."""
         draw = random.Random(2)
