@@ -245,6 +245,25 @@ test_fix_button (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
 }
 
 static void
+test_changed_elsewhere (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
+{
+  static const char theirs[] = "{ \"version\": 1, \"nodes\": [] }";
+  tn_press ("Delete");
+  const char *path = tn_scratch_file (f->folder, "chain.tenon.json", theirs);
+  tn_press ("ctrl+s");
+  g_assert_nonnull (tn_find_label (tn_drive_dialog (), "Replace the Changed File?"));
+  tn_press ("Escape");
+  tn_drive_dialog_gone (f->window);
+  tn_assert_file (path, theirs);
+
+  tn_press ("ctrl+z");
+  TnWindow *other = tn_drive_window ();
+  tn_drive_focus (GTK_WINDOW (f->window));
+  g_assert_cmpuint (pipeline_of (f)->n_nodes, ==, 0);
+  gtk_window_destroy (GTK_WINDOW (other));
+}
+
+static void
 test_small_screen (Fixture *f, G_GNUC_UNUSED gconstpointer unused)
 {
   for (const TnBlock *const *block = tn_blocks; *block != NULL; block++) {
@@ -291,6 +310,7 @@ main (int argc, char **argv)
   g_test_add ("/canvas/parameters", Fixture, NULL, set_up, test_parameters, tear_down);
   g_test_add ("/canvas/menu", Fixture, NULL, set_up, test_menu, tear_down);
   g_test_add ("/canvas/fix-button", Fixture, NULL, set_up, test_fix_button, tear_down);
+  g_test_add ("/canvas/changed-elsewhere", Fixture, NULL, set_up, test_changed_elsewhere, tear_down);
   g_test_add ("/canvas/small-screen", Fixture, NULL, set_up, test_small_screen, tear_down);
   return g_test_run ();
 }

@@ -264,6 +264,26 @@ test_stacking (void)
   tn_wait_until (tn_rows_of (document, "files", 0) == 4);
 }
 
+static void
+count_announcement (guint *count)
+{
+  (*count)++;
+}
+
+static void
+test_odd_names (void)
+{
+  const char *folder = tn_scratch_folder ();
+  tn_scratch_file (folder, "caf\xe9.csv", "n\n1\n");
+  tn_scratch_file (folder, "sum ${x} [1].csv", "n\n1\n2\n");
+  g_autoptr (TnDocument) document = tn_document_new ();
+  guint n_announcements = 0;
+  g_signal_connect_swapped (document, "announced", G_CALLBACK (count_announcement), &n_announcements);
+  tn_import_files (document, TN_NAMES (folder), corner);
+  g_assert_cmpuint (n_announcements, ==, 1);
+  g_assert_cmpint (tn_rows_of (document, tn_document_get_shown_node (document)->id, 0), ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -278,5 +298,6 @@ main (int argc, char **argv)
   g_test_add_func ("/document/files-change", test_files_change);
   g_test_add_func ("/document/save-elsewhere", test_save_elsewhere);
   g_test_add_func ("/document/stacking", test_stacking);
+  g_test_add_func ("/document/odd-names", test_odd_names);
   return g_test_run ();
 }

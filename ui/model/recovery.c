@@ -153,6 +153,16 @@ tn_recovery_adopt (TnRecovery *recovery)
   return FALSE;
 }
 
+gboolean
+tn_recovery_is_behind (TnRecovery *recovery)
+{
+  GFile *file = tn_document_get_file (recovery->document);
+  GStatBuf saved;
+  GStatBuf draft;
+  return file != NULL && g_stat (g_file_peek_path (file), &saved) == 0 &&
+         g_stat (recovery->path, &draft) == 0 && saved.st_mtime > draft.st_mtime;
+}
+
 TnRecovery *
 tn_recovery_new (TnDocument *document)
 {

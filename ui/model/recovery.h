@@ -11,4 +11,6 @@ void tn_recovery_free (TnRecovery *recovery);
 
 /* Fills the document from a draft whose program is no longer running, and carries that draft on. */
 gboolean tn_recovery_adopt (TnRecovery *recovery);
+/* Whether the document's file was changed after the draft was kept. */
+gboolean tn_recovery_is_behind (TnRecovery *recovery);
 gboolean tn_recovery_has_orphan (void);

@@ -91,6 +91,8 @@ tn_window_recover (TnWindow *self)
     return FALSE;
   if (path_of (self) != NULL)
     note_file (self);
+  if (tn_recovery_is_behind (self->recovery))
+    g_clear_pointer (&self->file_version, g_free);
   show_ending (self);
   tn_window_toast (self, _ ("Your unsaved changes were recovered"));
   return TRUE;
