@@ -34,6 +34,7 @@ void
 sandbox_write (const Sandbox *sandbox, const char *name, const char *text, gssize length)
 {
   g_autofree char *path = g_build_filename (sandbox->folder, name, NULL);
+  g_remove (path);
   g_assert_true (g_file_set_contents_full (path, text, length, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
 }
 
