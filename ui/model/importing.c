@@ -141,46 +141,6 @@ import_in_order (TnDocument *document, const char *const *paths, TnPosition posi
   select_new (document, ids);
 }
 
-/* Two files that come together have no order of their own. The larger is usually the one to add columns to,
- * so it goes on top, where it becomes the left table; files with like names keep to the order of those. */
-static gboolean
-is_upside_down (const char *const *paths)
-{
-  if (g_strv_length ((char **) paths) != 2)
-    return FALSE;
-  guint n_matches;
-  g_autofree char *pattern = tn_common_pattern (paths, &n_matches);
-  if (pattern != NULL && strrchr (pattern, '/')[1] != '*')
-    return strcmp (paths[0], paths[1]) > 0;
-  GStatBuf first;
-  GStatBuf second;
-  return g_stat (paths[0], &first) == 0 && g_stat (paths[1], &second) == 0 && second.st_size > first.st_size;
-}
-
-static void
-import_in_order (TnDocument *document, const char *const *paths, TnPosition position)
-{
-  g_autoptr (TnPipeline) edited = tn_pipeline_ref (tn_document_get_pipeline (document));
-  /* A new pipeline lives beside its first file, so that its results land there. */
-  if (paths[0] != NULL && edited->n_nodes == 0 && tn_document_get_file (document) == NULL) {
-    g_autofree char *folder = g_path_get_dirname (paths[0]);
-    tn_advance (&edited, tn_pipeline_move_to (edited, folder));
-  }
-  g_autoptr (GPtrArray) ids = g_ptr_array_new_with_free_func (g_free);
-  for (; *paths != NULL; paths++) {
-    if (g_file_test (*paths, G_FILE_TEST_IS_DIR))
-      add_folder (&edited, *paths, position, ids);
-    else
-      g_ptr_array_add (ids, add_reader (&edited, *paths, FALSE, position));
-  }
-  if (ids->len == 0 || ids->pdata[0] == NULL) {
-    tn_document_announce (document, _ ("There are no files to add"));
-    return;
-  }
-  tn_document_edit (document, g_steal_pointer (&edited), _ ("Add Files"), NULL);
-  select_new (document, ids);
-}
-
 void
 tn_import_files (TnDocument *document, const char *const *paths, TnPosition position)
 {
