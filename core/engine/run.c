@@ -4,8 +4,7 @@
 #include "engine/executor.h"
 #include "engine/resolution.h"
 #include "engine/steps.h"
-
-#include <glib/gstdio.h>
+#include "io/paths.h"
 
 typedef struct {
   const TnPipeline *pipeline;
@@ -53,12 +52,9 @@ static guint64
 count_bytes (const GPtrArray *paths)
 {
   guint64 bytes = 0;
-  GStatBuf status;
 
   for (guint i = 0; i < paths->len; i++)
-    if (g_stat (((const TnPath *) g_ptr_array_index (paths, i))->resolved, &status) == 0 &&
-        S_ISREG (status.st_mode))
-      bytes += (guint64) status.st_size;
+    bytes += tn_path_size (((const TnPath *) g_ptr_array_index (paths, i))->resolved);
   return bytes;
 }
 

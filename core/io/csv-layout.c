@@ -140,8 +140,13 @@ plan_rewriting (const Head *head, const TnCsvOptions *options)
   const guint suspected = suspect_backslash (head, options) |
                           (header->is_spaced && dialect.separator != ' ' ? TN_CSV_ONE_SPACE : 0);
 
-  return (TnCsvRewriting){ dialect, offset_of (head, header->start), header->line, options->stated_habits,
-                           suspected & ~(options->stated_habits | options->denied_habits) };
+  return (TnCsvRewriting){ dialect,
+                           offset_of (head, header->start),
+                           header->line,
+                           options->stated_habits,
+                           suspected & ~(options->stated_habits | options->denied_habits),
+                           .may_try_backslash =
+                             ((suspected | options->denied_habits) & TN_CSV_BACKSLASH) == 0 };
 }
 
 /* The rewritten file keeps the dialect of the first. */
@@ -179,8 +184,9 @@ note_dialect (const TnCsvLayout *layout, const Head *head, const TnCsvOptions *o
   if ((layout->habits & TN_CSV_BACKSLASH) != 0)
     tn_log_note (log, "escape",
                  "In %s, a backslash before a quote is taken to escape it. `escape` sets that.", shown);
-  if (options->separator == NULL && separator == TN_NO_CHARACTER)
-    tn_csv_advise_separator (&head->window, head->cursor, options->heading.finds_titles, log);
+  if (options->separator == NULL && (separator == TN_NO_CHARACTER || head->sample.rows[0].is_unlikely))
+    tn_csv_advise_separator (&head->window, head->cursor,
+                             options->skip_rows < 0 && separator == TN_NO_CHARACTER, log);
   if (options->quote == NULL)
     tn_csv_advise_quote (&head->sample, shown, log);
 }

@@ -11,7 +11,7 @@ typedef struct {
   TnSource *copy;
   const TnCsvRewriting *rewriting;
   guint64 offset, line; /* of the first row that is not yet copied */
-  gboolean saw_escape;
+  gboolean saw_escape, saw_fault;
   guint refuted; /* suspected habits */
   TnLog *log;
 } Rewriter;
@@ -60,7 +60,8 @@ meet_fault (Rewriter *rewriter, const TnExcerpt *excerpt, TnCsvFault fault, cons
 {
   const guint suspected = rewriter->rewriting->suspected;
 
-  rewriter->refuted = (suspected & TN_CSV_BACKSLASH) != 0 ? TN_CSV_BACKSLASH : suspected;
+  rewriter->saw_fault = TRUE;
+rewriter->refuted = (suspected & TN_CSV_BACKSLASH) != 0 ? TN_CSV_BACKSLASH : suspected;
   return suspected != 0 || tn_csv_fail (excerpt, fault, at, rewriter->log);
 }
 
@@ -135,7 +136,12 @@ tn_csv_rewrite (TnSource **source, TnCsvRewriting *rewriting, TnLog *log)
       *source = g_steal_pointer (&copy);
       break;
     }
-    rewriting->suspected &= ~rewriter.refuted;
+    if (rewriter.saw_fault && rewriting->may_try_backslash) {
+rewriting->may_try_backslash = FALSE;
+rewriting->suspected |= TN_CSV_BACKSLASH;
+} else {
+rewriting->suspected &= ~rewriter.refuted;
+}
   }
   return TRUE;
 }

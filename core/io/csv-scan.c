@@ -72,12 +72,13 @@ static gboolean
 fail_extra_value (const Scanner *scanner, const char *row, TnText value, TnLog *log)
 {
   const TnExcerpt *raw = &scanner->rows->raw;
-  return tn_log_fail (
-    log, "separator",
-    "%s, line %" G_GUINT64_FORMAT ": the row has more values than the table's %s, beginning with %s. "
-    "A value that holds the separator needs quotes around it; or check `separator` and `skipRows`.",
-    raw->shown, tn_excerpt_line (raw, row), tn_counted (scanner->sink.n_columns, "column", "columns").text,
-    tn_quoted (value).text);
+  return tn_log_fail (log, "separator",
+                      "%s, line %" G_GUINT64_FORMAT
+                      ": the row has more values than the table's %s, beginning with %s. "
+                      "A value that holds the separator needs quotes around it; or check `separator`, "
+                      "`skipRows` and `skipLastRows`.",
+                      raw->shown, tn_excerpt_line (raw, row),
+                      tn_counted (scanner->sink.n_columns, "column", "columns").text, tn_quoted (value).text);
 }
 
 static gboolean

@@ -28,7 +28,8 @@ has_second_row (const Suspect *suspect)
   gboolean has_value = FALSE;
   gboolean completes = FALSE;
 
-  if (suspect->header + 2 >= sample->n_rows || second->follows_gap)
+  if (suspect->header + 2 >= sample->n_rows || second->follows_gap ||
+      second->n_to_last > suspect->row->n_cells)
     return FALSE;
   for (guint column = 0; column < MIN (second->n_cells, suspect->row->n_cells); column++) {
     const TnLooks own = looks_at (second, column);
@@ -42,7 +43,7 @@ has_second_row (const Suspect *suspect)
 }
 
 static void
-warn_of_second_row (const Suspect *suspect)
+warn_of_second_row (const Suspect *suspect, gboolean may_be_header)
 {
   g_autofree char *quoted = tn_sample_row_quote (suspect->row + 1);
   TnMessage *warning =
@@ -55,6 +56,8 @@ warn_of_second_row (const Suspect *suspect)
 
   tn_offer_count (warning, "Join It to the Names", "headerRows", 2);
   tn_offer_count (warning, "Leave It Out", "skipAfterHeader", 1);
+  if (may_be_header)
+    tn_heading_offer_row (warning, suspect->row + 1);
   tn_offer_count (warning, "Keep It as Values", "skipAfterHeader", 0);
 }
 
@@ -98,7 +101,7 @@ has_recurring_name (const Suspect *suspect)
       count += tn_text_equal (tn_sample_cell (row, column), name) &&
                !tn_text_equal (tn_sample_cell (row, 0), tn_sample_cell (suspect->row, 0));
     }
-    if (count >= 2)
+    if (count >= 2 && 5 * count >= suspect->sample->n_rows)
       return TRUE;
   }
   return FALSE;
@@ -154,11 +157,11 @@ tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, 
   const guint better = may_be_title ? tn_heading_find_better (sample, header) : 0;
 
   if (suspect.row->n_values > 1 && has_second_row (&suspect))
-    warn_of_second_row (&suspect);
+    warn_of_second_row (&suspect, better == header + 1);
   else if (better > 0 && better + 1 < sample->n_rows)
     warn_of_title (&suspect, &sample->rows[better]);
   else if (looks_like_values (&suspect))
     warn_of_values (&suspect);
   else if (suspect.row->n_values <= 1 && has_second_row (&suspect))
-    warn_of_second_row (&suspect);
+    warn_of_second_row (&suspect, FALSE);
 }

@@ -69,3 +69,21 @@ tn_path_version (const char *path, const char *const *targets)
   }
   return g_string_free (version, FALSE);
 }
+
+static guint64
+file_size (const char *path)
+{
+  struct stat status;
+  return stat (path, &status) == 0 && S_ISREG (status.st_mode) ? (guint64) status.st_size : 0;
+}
+
+guint64
+tn_path_size (const char *path)
+{
+  g_autoptr (GPtrArray) matches = tn_pattern_expand (path, NULL);
+  guint64 size = matches == NULL ? file_size (path) : 0;
+
+  for (guint i = 0; matches != NULL && i < matches->len; i++)
+    size += file_size (((const TnPatternMatch *) g_ptr_array_index (matches, i))->path);
+  return size;
+}

@@ -17,3 +17,5 @@ char *tn_path_follow (const char *path);
 char *tn_path_identify (const char *path, int standard);
 /* Text that changes whenever what the path would read does. `targets` are the pipeline's own outputs. */
 char *tn_path_version (const char *path, const char *const *targets);
+/* The bytes of the file, or of all that a pattern matches; 0 for anything else. */
+guint64 tn_path_size (const char *path);

@@ -44,6 +44,12 @@ drop_last_rows (TnOrigin *origin, guint64 count, TnLog *log)
   return tn_csv_drop_last_rows (&csv->layout, csv->source, count, log);
 }
 
+static TnSource *
+take_source (TnOrigin *origin)
+{
+  return g_steal_pointer (&((CsvOrigin *) origin)->source);
+}
+
 static void
 free_origin (TnOrigin *origin)
 {
@@ -51,7 +57,7 @@ free_origin (TnOrigin *origin)
 
   g_clear_pointer (&csv->blocks, tn_csv_blocks_free);
   tn_csv_layout_clear (&csv->layout);
-  tn_source_free (csv->source);
+  g_clear_pointer (&csv->source, tn_source_free);
   g_free (origin->shown);
   g_free (csv);
 }
@@ -97,7 +103,8 @@ add_details (const TnCsvLayout *layout, json_object *details)
 TnOrigin *
 tn_origin_open_csv (TnSource *source, const TnOpening *opening, TnLog *log)
 {
-  static const TnOriginClass class = { begin, read_block, sample_tail, drop_last_rows, free_origin };
+  static const TnOriginClass class = { begin,          read_block,  sample_tail,
+                                       drop_last_rows, take_source, free_origin };
   const TnCsvOptions options = options_of (opening);
   CsvOrigin *csv = g_new0 (CsvOrigin, 1);
   const TnCsvLayout *layout = &csv->layout;

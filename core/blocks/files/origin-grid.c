@@ -247,21 +247,20 @@ index_parts (GridOrigin *self)
   }
 }
 
-static gboolean
+static void
 take_names (GridOrigin *self, TnLog *log)
 {
   self->origin.names = self->grid.names != NULL ? g_strdupv (self->grid.names) : g_new0 (char *, 1);
   self->origin.n_named = self->grid.n_columns;
   self->origin.texts_are_no_numbers = TRUE;
   tn_header_names_settle (self->origin.names, log);
-  return TRUE;
 }
 
 TnOrigin *
 tn_origin_open_grid (TnSource *source, TnFileType type, const TnOpening *opening, TnLog *log)
 {
-  static const TnOriginClass sheet = { begin, read_block, sample_tail, drop_last_rows, free_origin };
-  static const TnOriginClass records = { begin, read_block, NULL, drop_last_rows, free_origin };
+  static const TnOriginClass sheet = { begin, read_block, sample_tail, drop_last_rows, NULL, free_origin };
+  static const TnOriginClass records = { begin, read_block, NULL, drop_last_rows, NULL, free_origin };
   g_autoptr (TnSource) taken = source;
   GridOrigin *self = g_new0 (GridOrigin, 1);
   const gboolean is_sheet = type == TN_FILE_XLSX;
@@ -271,7 +270,9 @@ tn_origin_open_grid (TnSource *source, TnFileType type, const TnOpening *opening
   add_choices (&self->grid, is_sheet ? "sheet" : "table", opening->details);
   if (is_read)
     index_parts (self);
-  if (is_read && (is_sheet ? read_heading (self, opening, log) : take_names (self, log)))
+  if (is_read && !is_sheet)
+    take_names (self, log);
+  if (is_read && (!is_sheet || read_heading (self, opening, log)))
     return &self->origin;
   free_origin (&self->origin);
   return NULL;

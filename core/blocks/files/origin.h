@@ -20,6 +20,8 @@ typedef struct {
   /* A cheap look at the last rows, which may be mistaken. NULL for a format whose tables have no totals. */
   gboolean (*sample_tail) (TnOrigin *origin, TnSample *sample, TnLog *log);
   gboolean (*drop_last_rows) (TnOrigin *origin, guint64 count, TnLog *log);
+  /* Gives up its bytes, after which it can only be freed. NULL for a format that is not CSV. */
+  TnSource *(*take_source) (TnOrigin *origin);
   void (*free) (TnOrigin *origin);
 } TnOriginClass;
 

@@ -180,26 +180,36 @@ settle_last_rows (TnReadFile *file)
   return TRUE;
 }
 
-gboolean
-tn_read_file_open (TnReadFile *file)
+/* Takes the source of a CSV file that has been opened before, or NULL. */
+static gboolean
+open_file (TnReadFile *file, TnSource *source)
 {
   close_file (file);
-  file->opening.details = tn_json_build ("{\"detected\": {}, \"choices\": {}}");
-  if ((file->origin = open_origin (&file->opening, &file->log)) == NULL || !rename_columns (file))
+  file->opening.details = tn_json_build ("{\"detected\": {\"fileType\": \"csv\"}, \"choices\": {}}");
+  file->origin = source != NULL ? tn_origin_open_csv (source, &file->opening, &file->log)
+                                : open_origin (&file->opening, &file->log);
+  if (file->origin == NULL || !rename_columns (file))
     return FALSE;
   make_rules (file);
   return force_types (file) && settle_last_rows (file);
 }
 
 gboolean
+tn_read_file_open (TnReadFile *file)
+{
+  return open_file (file, NULL);
+}
+
+gboolean
 tn_read_file_retry (TnReadFile *file)
 {
-  if (file->opening.suspects_backslash || file->origin->has_escapes ||
-      file->settings.escape != TN_ESCAPE_UNSET ||
-      (file->opening.text == NULL && tn_source_is_fleeting (file->path)))
+  TnOrigin *origin = file->origin;
+
+  if (origin->class->take_source == NULL || origin->has_escapes || file->opening.suspects_backslash ||
+      file->settings.escape != TN_ESCAPE_UNSET)
     return FALSE;
   file->opening.suspects_backslash = TRUE;
-  return tn_read_file_open (file) && file->origin->has_escapes;
+  return open_file (file, origin->class->take_source (origin)) && file->origin->has_escapes;
 }
 
 void

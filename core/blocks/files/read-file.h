@@ -40,7 +40,7 @@ typedef struct {
   TnFileSurvey seen;
 } TnReadFile;
 
-/* Finds the header, the names and the last row; again, if it is called again. Its log has any error. */
+/* Finds the header, the names and the last row. Its log has any error. */
 gboolean tn_read_file_open (TnReadFile *file);
 /* Opens it again if a fault in its rows could come from backslashes before quotes. FALSE if not. */
 gboolean tn_read_file_retry (TnReadFile *file);
@@ -59,6 +59,7 @@ gboolean tn_read_file_survey (TnReadFile *file, gsize block, gboolean is_first_l
 typedef struct {
   const TnSchema *schema;
   const guint8 *matters; /* for each column, whether anything depends on its type */
+  const guint8 *unused;  /* and whether nothing will look at its cells */
   gboolean keeps_rows;
 } TnReadTarget;
 

@@ -181,6 +181,30 @@ check_guess (Block *block, const TnReadTarget *target, TnLog *log)
 }
 
 static gboolean
+is_used (const TnReadFile *file, guint column, const TnReadTarget *target)
+{
+  return file->places[column] != TN_NO_COLUMN && !target->unused[file->places[column]];
+}
+
+/* A forced type or a time zone may find fault with a column even if it is not used. */
+static gboolean
+convert_rest (const Block *block, const TnReadTarget *target, TnLog *log)
+{
+  for (guint column = 0; column < block->n_columns; column++) {
+    const TnVerdict *verdict = &block->file->verdicts[column];
+    const gboolean is_wanted = is_used (block->file, column, target);
+
+    if (verdict->how.reading != TN_READ_AS_IS && !block->is_converted[column] &&
+        (is_wanted || verdict->how.forced != TN_ANY || verdict->is_zoned) &&
+        !convert_column (block, column, &(TnColumnSurvey){ 0 }, log))
+      return FALSE;
+    if (!is_wanted)
+      block->texts[column] = NULL;
+  }
+  return tn_rows_replace (block->rows, block->texts);
+}
+
+static gboolean
 blank_markers (const Block *block, const TnReadTarget *target)
 {
   const TnReadFile *file = block->file;
@@ -190,7 +214,7 @@ blank_markers (const Block *block, const TnReadTarget *target)
 
   for (guint column = 0; column < block->n_columns; column++)
     has_any |= marked[column] = found[column].n_markers > 0 && !block->is_converted[column] &&
-                                file->places[column] != TN_NO_COLUMN &&
+                                is_used (file, column, target) &&
                                 tn_type_blanks_markers (target->schema->columns[file->places[column]].type);
   if (has_any && !own_cells (block->rows))
     return FALSE;
@@ -209,11 +233,7 @@ tn_read_file_convert (TnReadFile *file, gsize index, const TnReadTarget *target,
   block.is_converted = take_zeroed (arena, block.n_columns);
   if (!file->is_sure && index > 0 && !check_guess (&block, target, log))
     return NULL;
-  for (guint column = 0; column < block.n_columns; column++)
-    if (file->verdicts[column].how.reading != TN_READ_AS_IS && !block.is_converted[column] &&
-        !convert_column (&block, column, &(TnColumnSurvey){ 0 }, log))
-      return NULL;
-  return tn_rows_replace (block.rows, block.texts) && blank_markers (&block, target)
+  return convert_rest (&block, target, log) && blank_markers (&block, target)
            ? g_steal_pointer (&block.rows->cells)
            : NULL;
 }

@@ -40,6 +40,7 @@ free_memo (TnMemo *memo)
 static gboolean
 plan_rows (TnJob *job, TnReader *reader)
 {
+  tn_reader_set_unused (reader, job->unused);
   if (!tn_reader_guess (reader, &job->log))
     return FALSE;
   if (!job->may_guess || tn_reader_size (reader) <= SMALL_FILE_BYTES)

@@ -71,11 +71,13 @@ run_pass (Pass *pass, gsize n_tasks, TnTask task)
   return succeeded;
 }
 
-/* Always FALSE. */
-static gboolean
-blame (Pass *pass, TnLog *log)
+/* Empties `errors`. */
+static void
+tell_errors (TnLog *errors, const TnReadFile *file, TnLog *log)
 {
-  return pass->failed_file != NULL && tn_reader_blame (pass->reader, pass->failed_file, &pass->log, log);
+  for (guint i = 0; i < errors->n_messages; i++)
+    tn_offers_confine (errors->messages[i], file->confined);
+  tn_log_move (log, errors);
 }
 
 static gboolean
@@ -143,7 +145,7 @@ line_up (TnReader *reader, TnLog *log)
     reader->size += reader->stack.files[i].origin->size;
   if (unreadable == NULL)
     return (reader->schema = tn_file_stack_line_up (&reader->stack, log)) != NULL;
-  tn_reader_blame (reader, unreadable, &(TnLog){ 0 }, log);
+  tn_reader_blame (reader, unreadable, log);
   tn_log_add (log, tn_read_file_doubt (unreadable, column));
   return FALSE;
 }
@@ -158,8 +160,13 @@ survey (TnReader *reader, gboolean is_thorough, const TnReadWatcher *watcher, Tn
     if (run_pass (&pass, reader->stack.n_files, look_at_file) &&
         ((!is_thorough && find_unreadable (reader, &column) == NULL) || survey_rest (&pass)))
       return line_up (reader, log);
-    if (pass.failed_file == NULL || !tn_read_file_retry (pass.failed_file))
-      return blame (&pass, log);
+    if (pass.failed_file == NULL)
+      return FALSE;
+    if (!tn_read_file_retry (pass.failed_file)) {
+      tn_reader_blame (reader, pass.failed_file, log);
+      tell_errors (&pass.log, pass.failed_file, log);
+      return FALSE;
+    }
     tn_log_clear (&pass.log);
   }
 }
@@ -185,7 +192,12 @@ tn_reader_start (TnReader *reader, const guint8 *matters, gboolean keeps_rows)
 
   g_free (reader->matters);
   reader->matters = matters != NULL ? g_memdup2 (matters, n_columns) : g_new0 (guint8, n_columns);
-  reader->target = (TnReadTarget){ reader->schema, reader->matters, keeps_rows };
+  g_free (reader->unused);
+  reader->unused = g_new0 (guint8, n_columns);
+  for (guint place = 0; place < n_columns && reader->unused_names != NULL; place++)
+    reader->unused[place] =
+      (guint8) g_hash_table_contains (reader->unused_names, reader->schema->columns[place].name);
+  reader->target = (TnReadTarget){ reader->schema, reader->matters, reader->unused, keeps_rows };
   reader->is_guessing = !tn_reader_is_sure (reader);
   begin_pass (reader, FALSE);
   return reader->n_tasks;
@@ -210,9 +222,8 @@ tn_reader_next (TnReader *reader, gsize task, TnWorker *worker, const TnReadWatc
   TnChunk *chunk = read_task (reader, task, worker, watcher, &errors);
 
   *stale = chunk == NULL && reader->is_guessing;
-  for (guint i = 0; i < errors.n_messages && !*stale; i++)
-    tn_offers_confine (tn_log_add (log, tn_message_copy (errors.messages[i])),
-                       file_of (reader, task)->confined);
+  if (chunk == NULL && !*stale)
+    tell_errors (&errors, file_of (reader, task), log);
   return chunk;
 }
 
@@ -289,7 +300,8 @@ tn_reader_load (TnReader *reader, const TnReadWatcher *watcher, TnLog *log)
     if (run_pass (&pass, chunks->len, keep_block) && tn_reader_end (reader))
       return g_steal_pointer (&chunks);
     if (!reader->is_guessing) {
-      blame (&pass, log);
+      tn_reader_report (reader, log);
+      tell_errors (&pass.log, pass.failed_file, log);
       return NULL;
     }
     tn_log_clear (&pass.log);

@@ -9,6 +9,7 @@ struct TnReader {
   TnWorkers *workers;
   TnScratch scratch;
   TnFileStack stack;
+  GHashTable *unused_names;
   gboolean is_open;
   guint64 size;
   const TnReadFile *shown_file; /* in the details */
@@ -16,12 +17,12 @@ struct TnReader {
 
   /* The pass that is under way. */
   TnReadTarget target;
-  guint8 *matters;
+  guint8 *matters, *unused;
   gsize n_tasks;
   gboolean is_guessing;
 };
 
 /* Opens every file. */
 gboolean tn_reader_open (TnReader *reader, TnLog *log);
-/* Tells the file's messages about its layout, and then those of `errors`, which it empties. Returns FALSE. */
-gboolean tn_reader_blame (TnReader *reader, const TnReadFile *file, TnLog *errors, TnLog *log);
+/* Makes it the file in the details, and tells what was said of its layout. */
+void tn_reader_blame (TnReader *reader, const TnReadFile *file, TnLog *log);

@@ -2,7 +2,7 @@
 
 #include "base/phrase.h"
 #include "io/doubt.h"
-#include "io/offer.h"
+
 #include "io/pattern.h"
 
 static const TnFileSettings *
@@ -81,18 +81,21 @@ tn_reader_free (TnReader *reader)
   tn_schema_unref (reader->schema);
   g_free (reader->stack.files);
   g_free (reader->matters);
+  g_free (reader->unused);
   g_free (reader);
 }
 
-gboolean
-tn_reader_blame (TnReader *reader, const TnReadFile *file, TnLog *errors, TnLog *log)
+void
+tn_reader_set_unused (TnReader *reader, GHashTable *names)
+{
+  reader->unused_names = names;
+}
+
+void
+tn_reader_blame (TnReader *reader, const TnReadFile *file, TnLog *log)
 {
   reader->shown_file = file;
   tn_read_file_report (file, NULL, log);
-  for (guint i = 0; i < errors->n_messages; i++)
-    tn_offers_confine (errors->messages[i], file->confined);
-  tn_log_move (log, errors);
-  return FALSE;
 }
 
 gboolean
@@ -104,8 +107,10 @@ tn_reader_open (TnReader *reader, TnLog *log)
   for (guint i = 0; i < reader->stack.n_files; i++) {
     if (tn_workers_cancelled (reader->workers))
       return FALSE;
-    if (!tn_read_file_open (&reader->stack.files[i]))
-      return tn_reader_blame (reader, &reader->stack.files[i], &(TnLog){ 0 }, log);
+    if (!tn_read_file_open (&reader->stack.files[i])) {
+      tn_reader_blame (reader, &reader->stack.files[i], log);
+      return FALSE;
+    }
   }
   return TRUE;
 }

@@ -19,6 +19,9 @@ TnReader *tn_reader_new (const TnReadSettings *settings, const char *const *targ
 TnReader *tn_reader_new_from_text (const char *text, const char *shown, TnWorkers *workers);
 void tn_reader_free (TnReader *reader);
 
+/* Borrows the names of columns whose cells may leave in any state, or NULL. */
+void tn_reader_set_unused (TnReader *reader, GHashTable *names);
+
 /* Opens the files and surveys their first blocks, unless that has been done. */
 gboolean tn_reader_guess (TnReader *reader, TnLog *log);
 /* After that, surveys the rest. */

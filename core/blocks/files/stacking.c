@@ -100,6 +100,10 @@ check_common_names (const TnFileStack *stack, const TnSchema *schema, TnLog *log
   for (guint i = 0; i < common->types.length; i++)
     if (tn_schema_find (schema, common->types.keys[i]) == TN_NO_COLUMN)
       return tn_schema_bind (schema, common->types.keys[i], "any of the files", "types", log, &column);
+  for (guint i = 0; i < common->rename.length; i++)
+    if (tn_schema_find (schema, tn_list_items (common->rename, const char *)[i]) == TN_NO_COLUMN &&
+        !tn_schema_bind (schema, common->rename.keys[i], "any of the files", "rename", log, &column))
+      return FALSE;
   return TRUE;
 }
 
