@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "base/phrase.h"
+#include "io/csv-advice.h"
 #include "io/csv-rewrite.h"
-#include "io/csv-sample.h"
 
 #define FIRST_HEAD_BYTES ((gsize) 1 << 16)
 #define MOST_HEAD_BYTES ((gsize) 1 << 28)
@@ -155,11 +155,14 @@ shed_habits (TnCsvLayout *layout, Head *head, TnSource **source, const TnCsvOpti
 {
   TnCsvRewriting rewriting = plan_rewriting (head, options);
   const char separator[] = { rewriting.dialect.separator, '\0' };
+  const guint suspected = rewriting.suspected;
   TnCsvOptions plain = *options;
 
   if (!tn_csv_rewrite (source, &rewriting, log))
     return FALSE;
   layout->habits = rewriting.suspected;
+  if ((suspected & ~rewriting.suspected & TN_CSV_ONE_SPACE) != 0)
+    tn_csv_advise_spaces (&head->sample, tn_source_shown (*source), log);
   plain.stated_habits = 0;
   plain.separator = separator[0] != TN_NO_CHARACTER ? separator : NULL;
   return (rewriting.stated | rewriting.suspected) == 0 || read_head (head, *source, &plain, log);

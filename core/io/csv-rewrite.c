@@ -46,7 +46,7 @@ copy_row (Rewriter *rewriter, TnCsvCursor *cursor, char *spare, char **out, guin
     if (fault != TN_CSV_FINE)
       return fault;
     *out = put_cell (*out, spare, &cell, cursor->dialect);
-    *against |= (cell.lacks_space ? TN_CSV_ONE_SPACE : 0) | (cell.has_bare_quote ? TN_CSV_BACKSLASH : 0);
+    *against |= (cell.lacks_space && *cursor->at != cursor->dialect.quote ? TN_CSV_ONE_SPACE : 0) | (cell.has_bare_quote ? TN_CSV_BACKSLASH : 0);
     rewriter->saw_escape |= cell.has_escape;
     is_empty &= cell.length == 0;
   }

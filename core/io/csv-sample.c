@@ -1,13 +1,7 @@
 #include "io/csv-sample.h"
 
 #include "base/limits.h"
-#include "base/phrase.h"
 #include "io/heading.h"
-#include "io/offer.h"
-
-/* In the order in which they win a tie. */
-#define USUAL_SEPARATORS "\t;,|"
-#define RARE_SEPARATORS "#^~\x1F"
 
 /* Returns the fault that stopped it, if any. The cells lie in the window's spare bytes. */
 static TnCsvFault
@@ -111,7 +105,7 @@ tn_csv_find_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean f
   Score best_score = { 0 };
 
   cursor.habits |= TN_CSV_ONE_SPACE;
-  for (const char *separator = USUAL_SEPARATORS; *separator != '\0'; separator++) {
+  for (const char *separator = TN_USUAL_SEPARATORS; *separator != '\0'; separator++) {
     cursor.dialect.separator = *separator;
     const Score score =
       holds (cursor, *separator) ? score_separator (window, cursor, finds_titles) : (Score){ 0 };
@@ -123,79 +117,4 @@ tn_csv_find_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean f
     }
   }
   return best;
-}
-
-static gboolean
-advise_later_header (const TnSample *sample, const char *shown, TnLog *log)
-{
-  const guint better = tn_heading_find_better (sample, 0);
-
-  if (better == 0)
-    return FALSE;
-
-  const TnSampleRow *row = &sample->rows[better];
-  g_autofree char *first = tn_sample_row_quote (&sample->rows[0]);
-  TnMessage *warning =
-    tn_log_warn (log, "skipRows",
-                 "%s is read as one column, named %s. If that is a title, and the header is on "
-                 "line %" G_GUINT64_FORMAT ", set `skipRows` to %" G_GUINT64_FORMAT ".",
-                 shown, first, row->line, row->line - 1);
-  tn_heading_offer_row (warning, row);
-  tn_offer_count (warning, "Keep One Column", "skipRows", sample->rows[0].line - 1);
-  return TRUE;
-}
-
-static gboolean
-advise_rare_separator (const TnSample *sample, char separator, const char *shown, TnLog *log)
-{
-  const char name[] = { separator, '\0' };
-  const Score score = score_from (sample, 0);
-
-  if (score.agreement < 0.9 || !score.has_rows || sample->rows[0].n_values < 2)
-    return FALSE;
-
-  TnMessage *warning = tn_log_warn (
-    log, "separator", "The lines of %s all hold %s. If that divides its columns, set `separator` to it.",
-    shown, tn_named (name).text);
-  tn_offer_text (warning, "Use It as the Separator", "separator", name);
-  return TRUE;
-}
-
-void
-tn_csv_advise_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles, TnLog *log)
-{
-  const char *shown = window->excerpt.shown;
-
-  for (const char *separator = USUAL_SEPARATORS RARE_SEPARATORS; *separator != '\0'; separator++) {
-    g_auto (TnSample) sample = { 0 };
-    const gboolean is_usual = strchr (USUAL_SEPARATORS, *separator) != NULL;
-
-    cursor.dialect.separator = *separator;
-    if (holds (cursor, *separator))
-      tn_csv_sample (&sample, window, cursor);
-    if (sample.n_rows > 0 && (is_usual ? finds_titles && advise_later_header (&sample, shown, log)
-                                       : advise_rare_separator (&sample, *separator, shown, log)))
-      return;
-  }
-}
-
-void
-tn_csv_advise_quote (const TnSample *sample, const char *shown, TnLog *log)
-{
-  guint n_quoted = 0;
-
-  for (guint i = 0; i < sample->n_rows; i++) {
-    gboolean has_quoted = FALSE;
-    for (guint column = 0; column < sample->rows[i].n_to_last; column++) {
-      const TnText cell = tn_sample_cell (&sample->rows[i], column);
-      has_quoted |= cell.length >= 2 && cell.bytes[0] == '\'' && cell.bytes[cell.length - 1] == '\'';
-    }
-    n_quoted += (guint) has_quoted;
-  }
-  if (2 * n_quoted > sample->n_rows)
-    tn_offer_text (tn_log_warn (log, "quote",
-                                "Most rows of %s have values in single quotes. If those are not part of the "
-                                "values, set `quote` to \"'\".",
-                                shown),
-                   "Use Single Quotes", "quote", "'");
 }

@@ -4,6 +4,9 @@
 #include "io/csv-faults.h"
 #include "io/sample.h"
 
+/* In the order in which they win a tie. */
+#define TN_USUAL_SEPARATORS "\t;,|"
+
 /* Some bytes of a file. */
 typedef struct {
   TnExcerpt excerpt;
@@ -16,8 +19,3 @@ void tn_csv_sample (TnSample *sample, const TnCsvWindow *window, TnCsvCursor cur
 
 /* One of , ; tab | that the header holds, or TN_NO_CHARACTER. */
 char tn_csv_find_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles);
-
-/* Warns of a separator or a quote that the file seems to have, and that is not in use. */
-void tn_csv_advise_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles,
-                              TnLog *log);
-void tn_csv_advise_quote (const TnSample *sample, const char *shown, TnLog *log);

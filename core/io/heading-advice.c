@@ -165,3 +165,16 @@ tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, 
   else if (suspect.row->n_values <= 1 && has_second_row (&suspect))
     warn_of_second_row (&suspect, FALSE);
 }
+
+void
+tn_heading_advise_upper_row (const TnSampleRow *header, const char *shown, TnLog *log)
+{
+  const TnSampleRow *upper = header - 1;
+
+  if (!header->follows_gap && upper->n_values > 1 && upper->n_to_last > upper->n_values)
+    tn_offer_count (tn_log_note (log, "headerRows",
+                                 "If line %" G_GUINT64_FORMAT " of %s is the upper row of its header, set "
+                                 "`headerRows` to 2 to join it to the names.",
+                                 upper->line, shown),
+                    "Join It to the Names", "headerRows", 2);
+}

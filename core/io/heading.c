@@ -6,6 +6,7 @@
 #include "io/offer.h"
 
 #define MOST_QUOTED_TITLES 5U
+#define LEAST_TABLE_ROWS 5U
 
 static gboolean
 has_typed_column (const TnSample *sample, guint header)
@@ -53,6 +54,19 @@ could_be_one_column (const TnSample *sample, guint header)
          (!row->follows_gap && (row->n_cells == 2 || memchr (first.bytes, ' ', first.length) == NULL));
 }
 
+/* Whether the rows above are a narrow table in their own right, rather than labels with values. */
+static gboolean
+has_table_above (const TnSample *sample, guint header)
+{
+  const guint last = sample->rows[0].n_to_last - 1;
+  const TnLooks looks = tn_text_looks (tn_sample_cell (&sample->rows[1], last));
+
+  for (guint row = 2; row < header; row++)
+    if (tn_text_looks (tn_sample_cell (&sample->rows[row], last)) != looks)
+      return FALSE;
+  return header >= LEAST_TABLE_ROWS && looks > TN_LOOKS_TEXT && tn_sample_row_is_text (&sample->rows[0]);
+}
+
 guint
 tn_heading_count_titles (const TnSample *sample)
 {
@@ -74,7 +88,7 @@ tn_heading_count_titles (const TnSample *sample)
     if (covers_rows (sample, header))
       break;
   }
-  return found > 0 && !could_be_one_column (sample, found) ? found : 0;
+  return found > 0 && !could_be_one_column (sample, found) && !has_table_above (sample, found) ? found : 0;
 }
 
 guint
@@ -174,6 +188,8 @@ tn_heading_read (TnHeading *heading, const TnSample *sample, const TnHeadingOpti
   *heading = (TnHeading){ first, .n_rows = n_header_rows + n_under };
   note_left_out (sample->rows, first, "above", "skipRows", shown, log);
   note_left_out (sample->rows + first + n_header_rows, n_under, "under", "skipAfterHeader", shown, log);
+  if (first > 0 && options->header_rows < 0)
+    tn_heading_advise_upper_row (&sample->rows[first], shown, log);
   name_columns (heading, sample->rows + first, n_header_rows, log);
   if (options->has_header && options->header_rows < 0 && options->skip_after_header < 0)
     tn_heading_advise (sample, first, options->finds_titles, shown, log);

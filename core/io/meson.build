@@ -2,6 +2,7 @@ core_sources += files(
   'blanking.c',
   'column-survey.c',
   'conversion.c',
+  'csv-advice.c',
   'csv-blocks.c',
   'csv-cursor.c',
   'csv-faults.c',

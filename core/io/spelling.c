@@ -51,12 +51,33 @@ tn_text_is_void (TnText text, gboolean with_markers)
   return text.length == 0 || (with_markers && tn_text_is_marker (text));
 }
 
+/* The full-width forms of East Asian keyboards, U+FF01 to U+FF5E, become ASCII. */
+static TnText
+narrow (TnText text, char *out)
+{
+  gsize length = 0;
+
+  for (gsize at = 0; at < text.length; at++) {
+    const guint8 *bytes = (const guint8 *) text.bytes + at;
+    const gboolean is_wide = at + 2 < text.length && bytes[0] == 0xEF && (bytes[1] & 0xFE) == 0xBC;
+    const int code = is_wide ? ' ' + ((bytes[1] & 1) << 6) + (bytes[2] & 0x3F) : bytes[0];
+
+    out[length++] = (char) (code <= '~' ? code : bytes[0]);
+    at += is_wide && code <= '~' ? 2 : 0;
+  }
+  return (TnText){ out, length };
+}
+
 gsize
 tn_respell (TnText text, const TnRespelling *how, char *out, TnTraits *traits)
 {
+  char narrowed[TN_RESPELLING];
+
   text = tn_unpadded (text);
   if (text.length == 0 || text.length > TN_LONGEST_SPELLING)
     return 0;
+  if (text.bytes[0] == '\xEF')
+    text = narrow (text, narrowed);
   return how->reading <= TN_READ_COMMA ? tn_respell_number (text, how, out, traits)
                                        : tn_respell_moment (text, how, out, traits);
 }

@@ -23,9 +23,10 @@ def make_files(folder, n_rows):
     samples = []
     for _ in range(DISTINCT_ROWS):
         amount = rng.randint(-20_000, 500_000) / 100
-        before = [f"C{rng.randrange(100_000):06}", rng.choice(["North", "South", "East", "West"]), str(rng.randint(1, 99))]
-        samples.append((",".join([*before, f"{amount:.2f}"]), ";".join([*before, f"{amount:.2f}".translate(GERMAN_MARKS)]),
-                        ";".join([*before, f"{amount:,.2f}".translate(GERMAN_MARKS)])))
+        region = rng.choice(["North", "South", "East", "West"])
+        before = f"C{rng.randrange(100_000):06};{region};{rng.randint(1, 99)};"
+        german = [before + text.translate(GERMAN_MARKS) for text in (f"{amount:.2f}", f"{amount:,.2f}")]
+        samples.append((f"{before}{amount:.2f}".replace(";", ","), *german))
     days = [datetime.date(2026, 1, 1) + datetime.timedelta(day) for day in range(365)]
     styles = {"clean": (",", "%Y-%m-%d"), "decimal-comma": (";", "%d.%m.%Y"), "with-thousands": (";", "%d.%m.%Y")}
     for index, (name, (separator, date)) in enumerate(styles.items()):
