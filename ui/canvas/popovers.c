@@ -127,6 +127,8 @@ tn_canvas_search (TnCanvas *self, TnHit from, graphene_point_t at)
   TnFinder *finder = tn_finder_new (_ ("Search blocks"));
   if (from.kind == TN_HIT_PORT)
     tn_finder_add_blocks (finder, from.side == TN_SIDE_OUTPUT ? has_input : has_output);
+  else if (from.kind == TN_HIT_NODE && has_output (tn_pipeline_node (self->pipeline, from.node)->block))
+    tn_finder_add_blocks (finder, has_input);
   else
     tn_finder_add_blocks (finder, from.kind == TN_HIT_WIRE ? tn_block_fits_in_wire : NULL);
   GtkWidget *popover = tn_finder_popover_new (finder);

@@ -126,6 +126,7 @@ commit_node (TnDocument *document, TnPipeline *edited, const char *id)
 {
   /* Translators: a step to undo; %s is a block, such as "Join". */
   g_autofree char *label = g_strdup_printf (_ ("Add %s"), _ (tn_pipeline_node (edited, id)->block->title));
+  tn_uncover_notes (&edited, id);
   tn_document_edit (document, edited, label, NULL);
   tn_document_suggest_keys (document, id);
   tn_document_show (document, id, 0);

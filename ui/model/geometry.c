@@ -59,14 +59,16 @@ tn_group_bounds (const TnPipeline *pipeline, const TnGroup *group)
                              all.size.height + TN_GROUP_TITLE_HEIGHT + FOOT + GROUP_PADDING);
 }
 
+/* Looks at the node called `only`, or at all if that is NULL. */
 static const TnNode *
-node_in_the_way (const TnPipeline *pipeline, TnSize size, TnPosition position)
+node_in_the_way (const TnPipeline *pipeline, TnSize size, TnPosition position, const char *only)
 {
   const graphene_rect_t wanted = GRAPHENE_RECT_INIT (position.x - FOOT, position.y - CLEARANCE,
                                                      size.width + 2 * FOOT, size.height + 2 * CLEARANCE);
   for (guint i = 0; i < pipeline->n_nodes; i++) {
     const graphene_rect_t taken = tn_node_bounds (pipeline->nodes[i]);
-    if (graphene_rect_intersection (&wanted, &taken, NULL))
+    if (graphene_rect_intersection (&wanted, &taken, NULL) &&
+        (only == NULL || g_str_equal (only, pipeline->nodes[i]->id)))
       return pipeline->nodes[i];
   }
   return NULL;
@@ -86,7 +88,7 @@ static TnPosition
 free_place (const TnPipeline *pipeline, TnSize size, TnPosition wish)
 {
   const TnNode *other;
-  while ((other = node_in_the_way (pipeline, size, wish)) != NULL)
+  while ((other = node_in_the_way (pipeline, size, wish, NULL)) != NULL)
     wish.y = other->y + tn_card_size (other->block).height + 2 * CLEARANCE;
   return wish;
 }
@@ -97,17 +99,17 @@ tn_free_position (const TnPipeline *pipeline, const TnBlock *block, TnPosition w
   return free_place (pipeline, tn_card_size (block), wish);
 }
 
-/* Takes the pipeline. */
-static TnPipeline *
-with_notes_uncovered (TnPipeline *pipeline)
+void
+tn_uncover_notes (TnPipeline **pipeline, const char *id)
 {
-  for (guint i = 0; i < pipeline->n_notes; i++) {
-    const TnNote *note = &pipeline->notes[i];
-    const TnPosition place = free_place (pipeline, note_size (note), (TnPosition){ note->x, note->y });
-    if (place.y != note->y)
-      tn_advance (&pipeline, tn_pipeline_set_note (pipeline, i, note->text, place));
+  for (guint i = 0; i < (*pipeline)->n_notes; i++) {
+    const TnNote *note = &(*pipeline)->notes[i];
+    const TnPosition place = { note->x, note->y };
+    const TnNode *cover = node_in_the_way (*pipeline, note_size (note), place, id);
+    if (cover != NULL)
+      tn_advance (pipeline, tn_pipeline_set_note (*pipeline, i, note->text,
+                                                  free_place (*pipeline, note_size (note), place)));
   }
-  return pipeline;
 }
 
 TnPipeline *
@@ -121,5 +123,7 @@ tn_arrange (const TnPipeline *pipeline, TnLayoutScope scope)
     moves_any |= !pipeline->nodes[i]->placed;
   }
   TnPipeline *arranged = tn_pipeline_lay_out (pipeline, sizes, scope);
-  return moves_any ? with_notes_uncovered (arranged) : arranged;
+  if (moves_any)
+    tn_uncover_notes (&arranged, NULL);
+  return arranged;
 }

@@ -30,5 +30,7 @@ graphene_rect_t tn_group_bounds (const TnPipeline *pipeline, const TnGroup *grou
 
 /* `wish`, or the nearest place below it where a node of that block overlaps no other. */
 TnPosition tn_free_position (const TnPipeline *pipeline, const TnBlock *block, TnPosition wish);
+/* Moves down the notes that this node covers, or that any does if `id` is NULL. */
+void tn_uncover_notes (TnPipeline **pipeline, const char *id);
 /* tn_pipeline_lay_out with the canvas's sizes; notes step out of the nodes' way. */
 TnPipeline *tn_arrange (const TnPipeline *pipeline, TnLayoutScope scope);
