@@ -117,7 +117,7 @@ build (TnField *form, TnControl *control)
   if (control->rows->len == 0)
     gtk_box_append (control->page, tn_paragraph_new (_ ("This block has no settings."), "dim-label"));
 
-  control->lines = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "selectable", TRUE, NULL);
+  control->lines = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "selectable", TRUE, "can-focus", FALSE, NULL);
   control->lines_section =
     section_new (_ ("How the file begins"), tn_side_scroller_new (GTK_WIDGET (control->lines), "card raw"));
   gtk_box_insert_child_after (control->page, control->lines_section,

@@ -59,8 +59,9 @@ static GtkWidget *
 raw_new (const char *text)
 {
   g_autofree char *trimmed = g_strchomp (g_strdup (text));
-  return tn_side_scroller_new (
-    g_object_new (GTK_TYPE_LABEL, "label", trimmed, "xalign", 0.0, "selectable", TRUE, NULL), "card raw");
+  return tn_side_scroller_new (g_object_new (GTK_TYPE_LABEL, "label", trimmed, "xalign", 0.0, "selectable",
+                                             TRUE, "can-focus", FALSE, NULL),
+                               "card raw");
 }
 
 static void

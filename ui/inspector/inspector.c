@@ -84,7 +84,7 @@ update_tab (TnInspector *self)
     tn_json_page_update (self->json);
   } else if (bin == self->json_bin) {
     self->json = tn_json_page_new (self->document, node);
-    adw_bin_set_child (bin, GTK_WIDGET (self->json));
+    adw_bin_set_child (bin, tn_page_scroller_new (GTK_WIDGET (self->json)));
   } else if (adw_bin_get_child (bin) == NULL) {
     adw_bin_set_child (bin, tn_page_scroller_new (tn_help_page_new (node->block)));
   }

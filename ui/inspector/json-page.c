@@ -6,7 +6,7 @@
 #include "pipeline/resolve.h"
 
 #define COLUMNS 34
-#define MESSAGES_HEIGHT 200
+#define LEAST_HEIGHT 180
 
 struct _TnJsonPage {
   GtkBox parent_instance;
@@ -142,18 +142,14 @@ tn_json_page_init (TnJsonPage *self)
                                             "underline-rgba", &red, "background-rgba", &wash, NULL);
   g_signal_connect_object (buffer, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
 
-  GtkWidget *code = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE, "overflow",
-                                  GTK_OVERFLOW_HIDDEN, NULL);
+  GtkWidget *code = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE,
+                                  "min-content-height", LEAST_HEIGHT, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
   self->messages = tn_message_list_new ();
-  GtkWidget *said =
-    g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->messages, "hscrollbar-policy", GTK_POLICY_NEVER,
-                  "propagate-natural-height", TRUE, "max-content-height", MESSAGES_HEIGHT, NULL);
-  g_object_bind_property (self->messages, "visible", said, "visible", G_BINDING_SYNC_CREATE);
 
   gtk_widget_add_css_class (GTK_WIDGET (self), "page");
   gtk_widget_add_css_class (code, "code");
   gtk_box_append (GTK_BOX (self), code);
-  gtk_box_append (GTK_BOX (self), said);
+  gtk_box_append (GTK_BOX (self), self->messages);
 }
 
 TnJsonPage *

@@ -55,7 +55,8 @@ message_new (TnDocument *document, const TnMessage *message, gboolean calm)
 
   gtk_widget_add_css_class (GTK_WIDGET (row), look->style);
   tn_set_accessible_name (icon, _ (look->name));
-  g_object_set (text, "selectable", TRUE, "hexpand", TRUE, NULL);
+  /* GTK 4.8 faults when a selectable label is the first to take the focus. */
+  g_object_set (text, "selectable", TRUE, "can-focus", FALSE, "hexpand", TRUE, NULL);
   gtk_box_append (column, text);
   tn_append_fix_buttons (column, document, message);
   gtk_box_append (row, icon);

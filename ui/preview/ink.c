@@ -31,7 +31,7 @@ tn_ink_of (GtkWidget *widget)
   return (TnInk){
     .text = text,
     .dim = faded (text, stark ? 0.9F : 0.62F),
-    .line = faded (text, stark ? 0.5F : 0.09F),
+    .line = faded (text, stark ? 0.4F : 0.09F),
     .shade = faded (text, 0.04F),
     .accent = accent,
     .mark = faded (mark, stark ? 1 : 0.8F),

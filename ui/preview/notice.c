@@ -111,7 +111,7 @@ tn_banner_new (const TnOutcome *outcome)
   const TnMessage *error = tn_log_find (&outcome->log, TN_ERROR);
   const gboolean failed = outcome->status == TN_NODE_FAILED;
   GtkBox *line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 8, failed ? "said is-error" : "said is-to-do");
-  GtkWidget *title = gtk_label_new (_ ("No result yet. These rows come in."));
+  GtkWidget *title = gtk_label_new (_ ("No result yet, so this is the input."));
   GtkWidget *text = tn_label_new (error != NULL ? error->text : "", NULL);
 
   gtk_widget_add_css_class (title, "lead");

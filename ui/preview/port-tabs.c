@@ -19,6 +19,38 @@ G_DEFINE_FINAL_TYPE (TnPortTabs, tn_port_tabs, GTK_TYPE_BOX)
 
 static guint chosen_signal;
 
+static int
+natural_width (GtkWidget *label)
+{
+  int width;
+
+  gtk_widget_measure (label, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &width, NULL, NULL);
+  return width;
+}
+
+static void
+measure_face (GtkWidget *face, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+              int *minimum_baseline G_GNUC_UNUSED, int *natural_baseline G_GNUC_UNUSED)
+{
+  gtk_widget_measure (gtk_widget_get_first_child (face), orientation, for_size, minimum, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    *natural += natural_width (gtk_widget_get_last_child (face));
+}
+
+/* Where there is not room for both, the count goes and the title stays. */
+static void
+allocate_face (GtkWidget *face, int width, int height, int baseline G_GNUC_UNUSED)
+{
+  GtkWidget *title = gtk_widget_get_first_child (face), *count = gtk_widget_get_last_child (face);
+  const int count_width = natural_width (count);
+  const gboolean fits = natural_width (title) + count_width <= width;
+
+  gtk_widget_size_allocate (title, &(GtkAllocation){ 0, 0, fits ? width - count_width : width, height }, -1);
+  gtk_widget_set_child_visible (count, fits);
+  if (fits && gtk_widget_get_visible (count))
+    gtk_widget_size_allocate (count, &(GtkAllocation){ width - count_width, 0, count_width, height }, -1);
+}
+
 static void
 show_tab (const Tab *tab, const char *title, const TnTable *table, gboolean leftover)
 {
@@ -92,12 +124,15 @@ tn_port_tabs_init (TnPortTabs *self)
   gtk_box_set_spacing (GTK_BOX (self), 2);
   gtk_widget_add_css_class (GTK_WIDGET (self), "ports");
   for (Tab *tab = self->tabs; tab < self->tabs + TN_MAX_OUTPUTS; tab++) {
-    GtkBox *face = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL);
+    GtkBox *face = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 0, NULL);
 
     tab->title = GTK_LABEL (tn_label_new ("", NULL));
     tab->count = GTK_LABEL (tn_label_new ("", "count"));
     gtk_box_append (face, GTK_WIDGET (tab->title));
     gtk_box_append (face, GTK_WIDGET (tab->count));
+    gtk_label_set_ellipsize (tab->title, PANGO_ELLIPSIZE_MIDDLE);
+    gtk_widget_set_layout_manager (GTK_WIDGET (face),
+                                   gtk_custom_layout_new (NULL, measure_face, allocate_face));
     tab->button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", face, "has-frame", FALSE, "group",
                                 self->tabs->button, NULL);
     g_signal_connect_swapped (tab->button, "toggled", G_CALLBACK (on_toggled), self);

@@ -139,7 +139,7 @@ update (TnPreview *self)
   gtk_widget_set_visible (self->bar, shown.node != NULL);
   gtk_widget_set_sensitive (self->tools, has_rows);
   gtk_widget_set_sensitive (self->switcher, !has_input);
-  gtk_spinner_set_spinning (GTK_SPINNER (self->spinner), stale);
+  g_object_set (self->spinner, "spinning", stale, "visible", stale, NULL);
   tn_set_style (GTK_WIDGET (self->body), "stale", stale);
 }
 
