@@ -159,7 +159,7 @@ judge_equal (const TnSample *sample G_GNUC_UNUSED, const Candidate *candidate)
                           ? 0.5 * least_found
                           : 0.7 * most_found (overlap) + 0.3 * least_found;
   const double evidence = values * (0.5 + 0.35 * candidate->names) + 0.15 * candidate->names;
-  return kind_weight * evidence * (0.4 + 0.6 / sqrt (fewest_repeats (overlap)));
+  return kind_weight * evidence * (0.2 + 0.8 / sqrt (fewest_repeats (overlap)));
 }
 
 /* The pair that does most to tell rows apart, while the tables still match; or NULL. */

@@ -1,9 +1,12 @@
-/* A record: labelled rows, or one line without labels where it begins with a column that can stand for it. */
+/* A record: labelled rows, or one line without labels where it begins with a column that can stand for it.
+ * One with many fields has rows only for those that are set or asked for. */
 #include "inspector/parts.h"
+#include "inspector/picker.h"
 #include "inspector/record.h"
 #include "inspector/setting-row.h"
 
 #define MOST_ON_A_LINE 3
+#define MOST_ROWS 8
 
 typedef struct {
   TnField *field;
@@ -13,6 +16,8 @@ typedef struct {
 struct TnControl {
   GArray *members;
   json_object *shelf;
+  GtkSizeGroup *widths;
+  GtkBox *box, *first_line;
   GtkBox *second_line; /* for fields that apply only after some choice */
 };
 
@@ -50,37 +55,82 @@ append_to_line (GtkBox *line, TnField *field, GtkSizeGroup *widths)
   gtk_box_append (line, GTK_WIDGET (field));
 }
 
+static Member *
+find_member (const TnControl *control, const TnSetting *setting)
+{
+  for (guint i = 0; i < control->members->len; i++)
+    if (g_array_index (control->members, Member, i).field->setting == setting)
+      return &g_array_index (control->members, Member, i);
+  return NULL;
+}
+
+static TnField *
+add_member (TnField *field, TnControl *control, const TnSetting *setting)
+{
+  const gboolean usual = tn_setting_applies (setting, field->setting->fields, NULL);
+  const gboolean on_line = field->compact && (usual || setting->kind == TN_SETTING_COLUMN);
+  Member member = { .field = tn_field_new (field, setting, on_line) };
+
+  member.row = on_line ? GTK_WIDGET (member.field) : GTK_WIDGET (tn_setting_row_new (member.field, NULL));
+  if (on_line)
+    append_to_line (usual ? control->first_line : control->second_line, member.field, control->widths);
+  else
+    gtk_box_append (control->box, member.row);
+  g_array_append_val (control->members, member);
+  return member.field;
+}
+
+static void
+list_absent (TnField *field, TnPicker *picker)
+{
+  for (const TnSetting *setting = field->setting->fields; setting->name != NULL; setting++)
+    if (find_member (field->control, setting) == NULL &&
+        tn_setting_applies (setting, field->setting->fields, field->value))
+      tn_picker_offer (picker, (TnOption){ setting->name, .label = _ (setting->label) });
+}
+
+static void
+add_picked (TnField *field, json_object *picked)
+{
+  g_autoptr (json_object) name = picked;
+  TnField *added =
+    add_member (field, field->control, tn_settings_find (field->setting->fields, tn_value_text (name)));
+
+  tn_field_refresh (field);
+  gtk_widget_grab_focus (GTK_WIDGET (added));
+}
+
 static GtkWidget *
 build (TnField *field, TnControl *control)
 {
-  const TnSetting *fields = field->setting->fields;
-  const gboolean compact = fits_on_lines (field->setting);
-  GtkBox *box = tn_box_new (GTK_ORIENTATION_VERTICAL, 4, "record");
-  GtkBox *first_line = compact ? tn_box_new (GTK_ORIENTATION_HORIZONTAL, 3, NULL) : NULL;
-  g_autoptr (GtkSizeGroup) widths = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+  static const TnPickerRules rules = { list_absent, add_picked, .many = FALSE };
+  g_autofree const char **names = tn_settings_names (field->setting->fields);
+  const gboolean is_long = g_strv_length ((char **) names) > MOST_ROWS;
+  GtkBox *all = tn_box_new (GTK_ORIENTATION_VERTICAL, 4, "record");
 
   control->members = g_array_new (FALSE, FALSE, sizeof (Member));
   control->shelf = json_object_new_object ();
-  if (compact) {
+  control->widths = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+  control->box = tn_box_new (GTK_ORIENTATION_VERTICAL, 4, NULL);
+  gtk_box_append (all, GTK_WIDGET (control->box));
+
+  field->compact = fits_on_lines (field->setting);
+  if (field->compact) {
+    control->first_line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 3, NULL);
     control->second_line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 3, NULL);
-    gtk_box_append (box, GTK_WIDGET (first_line));
-    gtk_box_append (box, GTK_WIDGET (control->second_line));
+    gtk_box_append (control->box, GTK_WIDGET (control->first_line));
+    gtk_box_append (control->box, GTK_WIDGET (control->second_line));
   }
-  field->compact = compact;
-
-  for (const TnSetting *setting = fields; setting->name != NULL; setting++) {
-    const gboolean usual = tn_setting_applies (setting, fields, NULL);
-    const gboolean on_line = compact && (usual || setting->kind == TN_SETTING_COLUMN);
-    Member member = { .field = tn_field_new (field, setting, on_line) };
-
-    member.row = on_line ? GTK_WIDGET (member.field) : GTK_WIDGET (tn_setting_row_new (member.field, NULL));
-    if (on_line)
-      append_to_line (usual ? first_line : control->second_line, member.field, widths);
-    else
-      gtk_box_append (box, member.row);
-    g_array_append_val (control->members, member);
+  for (const TnSetting *setting = field->setting->fields; setting->name != NULL; setting++)
+    if (!is_long || setting->required)
+      add_member (field, control, setting);
+  if (is_long) {
+    GtkWidget *add = GTK_WIDGET (
+      tn_picker_new_action (field, &rules, "list-add-symbolic", _ ("Add Setting"), _ ("Add Setting")));
+    gtk_widget_set_halign (add, GTK_ALIGN_START);
+    gtk_box_append (all, add);
   }
-  return GTK_WIDGET (box);
+  return GTK_WIDGET (all);
 }
 
 /* Whether a field is one that a shorthand fills with a copy of the first. */
@@ -102,6 +152,10 @@ show (TnField *field, TnControl *control)
   const TnSetting *record = field->setting;
   g_autoptr (json_object) object = tn_record_expand (record, field->value);
   gboolean has_second_line = FALSE;
+
+  for (const TnSetting *setting = record->fields; setting->name != NULL; setting++)
+    if (json_object_object_get (object, setting->name) != NULL && find_member (control, setting) == NULL)
+      add_member (field, control, setting);
 
   for (guint i = 0; i < control->members->len; i++) {
     const Member *member = &g_array_index (control->members, Member, i);
@@ -160,6 +214,7 @@ clear (TnControl *control)
 {
   g_array_unref (control->members);
   json_object_put (control->shelf);
+  g_object_unref (control->widths);
 }
 
 const TnFieldKind tn_record_field = {

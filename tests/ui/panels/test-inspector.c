@@ -284,6 +284,23 @@ test_names_as_typed (void)
 }
 
 static void
+test_what_was_detected (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "read", "{'path': 'in*.csv'}", TN_NAMES ("<b>&;n\nx;1\n", "<b>&;n\ny;2\n"));
+  g_assert_nonnull (find_text (panels->inspector, "1 <b>&;n\n2 x;1"));
+  g_assert_cmpstr (
+    gtk_entry_get_placeholder_text (find_nth (panels_field (panels, "separator"), GTK_TYPE_ENTRY, 0)), ==,
+    "Automatic (;)");
+
+  pick (picker_of (panels, "files", 0), "in1.csv");
+  pick (picker_of (panels, "files", 0), "Separator");
+  gtk_editable_set_text (find_nth (panels_field (panels, "files"), GTK_TYPE_ENTRY, 0), ";");
+  panels_assert_settings (panels, "{'path': 'in*.csv', 'files': {'in1.csv': {'separator': ';'}}}");
+}
+
+static void
 test_many_columns (void)
 {
   g_autoptr (Panels) panels = panels_new ();
@@ -325,6 +342,7 @@ main (int argc, char **argv)
   g_test_add_func ("/inspector/json", test_json);
   g_test_add_func ("/inspector/title", test_title);
   g_test_add_func ("/inspector/names-as-typed", test_names_as_typed);
+  g_test_add_func ("/inspector/what-was-detected", test_what_was_detected);
   g_test_add_func ("/inspector/many-columns", test_many_columns);
   return g_test_run ();
 }
