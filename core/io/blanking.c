@@ -3,62 +3,76 @@
 #include "io/spelling.h"
 
 typedef struct {
-  const guint8 *marker_columns;
-  const TnText *texts;
+  const guint *columns;
+  guint n_columns;
+  const TnText *texts; /* NULL for markers */
   guint n_texts;
 } Blanks;
 
 static inline gboolean
-may_be_void (TnText value)
+is_blank (const Blanks *blanks, TnText value)
 {
-  return value.length > 0 && !g_ascii_isdigit (value.bytes[0]) && value.bytes[0] != '-';
-}
-
-static inline gboolean
-is_blank (const Blanks *blanks, guint column, TnText value)
-{
-  if (blanks->marker_columns != NULL)
-    return blanks->marker_columns[column] && may_be_void (value) && tn_text_is_void (value, TRUE);
+  if (blanks->texts == NULL)
+    return (guint8) (value.bytes[0] - '-') > '9' - '-' && value.length > 0 && tn_text_is_void (value, TRUE);
   for (guint i = 0; i < blanks->n_texts; i++)
     if (tn_text_equal (value, blanks->texts[i]))
       return TRUE;
   return FALSE;
 }
 
-/* The text between two emptied cells moves in one piece. */
+/* What lies between two emptied cells moves in one piece. */
+typedef struct {
+  TnCells *cells;
+  gsize unmoved; /* the first cell whose start is still the old one */
+  guint32 from;  /* and the first such byte */
+  guint32 removed;
+} Mover;
+
+static inline void
+move_up_to (Mover *mover, gsize cell)
+{
+  guint32 *starts = mover->cells->starts;
+  char *text = mover->cells->text + mover->from;
+  const guint32 removed = mover->removed;
+
+  if (removed > 0) {
+    memmove (text - removed, text, starts[cell] - mover->from);
+    for (gsize i = mover->unmoved; i <= cell; i++)
+      starts[i] -= removed;
+  }
+  mover->unmoved = cell + 1;
+}
+
 static inline void
 close_up (TnCells *cells, const Blanks *blanks)
 {
-  guint32 *start = cells->starts;
-  guint32 from = 0;
-  guint32 unmoved = 0;
-  guint32 removed = 0;
+  Mover mover = { .cells = cells };
 
   for (guint32 row = 0; row < cells->n_rows; row++) {
-    for (guint column = 0; column < cells->n_columns; column++) {
-      const guint32 next = *++start;
-      if (is_blank (blanks, column, (TnText){ cells->text + from, next - from - 1 })) {
-        memmove (cells->text + unmoved - removed, cells->text + unmoved, from - unmoved);
-        removed += next - from - 1;
-        unmoved = next - 1;
-      }
-      *start = next - removed;
-      from = next;
+    for (guint i = 0; i < blanks->n_columns; i++) {
+      const TnText value = tn_cells_run (cells, row, blanks->columns[i], 1);
+      if (G_LIKELY (!is_blank (blanks, value)))
+        continue;
+      move_up_to (&mover, (gsize) row * cells->n_columns + blanks->columns[i]);
+      mover.from = (guint32) (value.bytes + value.length - cells->text);
+      mover.removed += (guint32) value.length;
     }
   }
-  memmove (cells->text + unmoved - removed, cells->text + unmoved, from - unmoved);
+  move_up_to (&mover, (gsize) cells->n_rows * cells->n_columns);
 }
 
 void
-tn_blank_markers (TnCells *cells, const guint8 *columns)
+tn_blank_markers (TnCells *cells, const guint *columns, guint n_columns)
 {
-  if (memchr (columns, TRUE, cells->n_columns) != NULL)
-    close_up (cells, &(const Blanks){ .marker_columns = columns });
+  close_up (cells, &(const Blanks){ columns, .n_columns = n_columns });
 }
 
 void
 tn_blank_texts (TnCells *cells, const TnText *texts, guint n_texts)
 {
-  if (n_texts > 0)
-    close_up (cells, &(const Blanks){ NULL, texts, n_texts });
+  g_autofree guint *columns = g_new (guint, cells->n_columns);
+
+  for (guint column = 0; column < cells->n_columns; column++)
+    columns[column] = column;
+  close_up (cells, &(const Blanks){ columns, cells->n_columns, texts, n_texts });
 }

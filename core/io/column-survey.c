@@ -324,6 +324,21 @@ tn_column_survey_merge (TnColumnSurvey *survey, const TnColumnSurvey *other)
 }
 
 gboolean
+tn_column_survey_has_news (const TnColumnSurvey *survey, const TnColumnSurvey *other)
+{
+  const TnType before = tn_tally_type (&survey->plain);
+  TnTally both = survey->plain;
+
+  tn_tally_merge (&both, &other->plain);
+  return survey->fitting != 0 || other->fitting != 0 || other->stored.kinds != 0 || other->first.line > 0 ||
+         (other->ruled_out & ~survey->ruled_out) != 0 || (other->differing & ~survey->differing) != 0 ||
+         (other->n_odd > 0 && survey->n_odd == 0) || (other->n_markers > 0 && survey->n_markers == 0) ||
+         both.kinds != survey->plain.kinds || both.wholes != survey->plain.wholes ||
+         both.scales != survey->plain.scales || before.kind == TN_TEXT ||
+         !tn_type_equal (before, tn_tally_type (&both));
+}
+
+gboolean
 tn_column_survey_differs (const TnColumnSurvey *survey, guint readings)
 {
   for (TnReading a = 0; a < TN_N_READINGS; a++)

@@ -50,6 +50,8 @@ void tn_column_survey (TnColumnSurvey *survey, const TnColumnSurvey *known, cons
                        TnRows *rows, guint column);
 void tn_column_survey_merge (TnColumnSurvey *survey, const TnColumnSurvey *other);
 
+/* FALSE only if merging the other could change no verdict. */
+gboolean tn_column_survey_has_news (const TnColumnSurvey *survey, const TnColumnSurvey *other);
 /* Whether two of these readings disagree on some value. */
 gboolean tn_column_survey_differs (const TnColumnSurvey *survey, guint readings);
 /* What its values have shown, by any reading that is left. */

@@ -94,6 +94,10 @@ add_details (const TnCsvLayout *layout, json_object *details)
     tn_json_add_string (detected, "separator", separator[0] == '\t' ? "tab" : separator);
   if (layout->header_line > 0)
     json_object_object_add (detected, "skipRows", json_object_new_int64 ((gint64) layout->header_line - 1));
+  tn_details_add (details, "choices", "separator", tn_json_strings (TN_NAMES (",", ";", "tab", "|")));
+  tn_details_add (details, "choices", "encoding",
+                  tn_json_strings (TN_NAMES ("utf-8", "windows-1252", "windows-1250", "windows-1251",
+                                             "utf-16", "shift_jis", "gb18030")));
   tn_json_add_string (detected, "quote", "\"");
   tn_json_add_string (detected, "encoding", "utf-8");
   tn_json_add_string (detected, "escape", (layout->habits & TN_CSV_BACKSLASH) != 0 ? "backslash" : "doubled");

@@ -50,7 +50,8 @@ read_block (Block *block, TnReadFile *file, gsize index, gboolean is_kept, TnAre
   if (!file->origin->class->read (file->origin, index, is_kept, arena, &block->rows, log) ||
       (n_blanks > 0 && !own_cells (block->rows)))
     return FALSE;
-  tn_blank_texts (block->rows->cells, file->blanks, n_blanks);
+  if (n_blanks > 0)
+    tn_blank_texts (block->rows->cells, file->blanks, n_blanks);
   return TRUE;
 }
 
@@ -170,14 +171,18 @@ bears_out_guess (const Block *block, const TnReadTarget *target)
 static gboolean
 check_guess (Block *block, const TnReadTarget *target, TnLog *log)
 {
+  gboolean has_news = FALSE;
+
   block->found = take_zeroed (block->rows->arena, block->n_columns * sizeof (TnColumnSurvey));
   for (guint column = 0; column < block->n_columns; column++) {
     if (!has_one_reading (block, column))
       survey_column (block, column);
     else if (!survey_by_converting (block, column, log))
       return FALSE;
+    has_news =
+      has_news || tn_column_survey_has_news (&block->file->known.columns[column], &block->found[column]);
   }
-  return merge_block (block, log) && bears_out_guess (block, target);
+  return merge_block (block, log) && (!has_news || bears_out_guess (block, target));
 }
 
 static gboolean
@@ -209,16 +214,18 @@ blank_markers (const Block *block, const TnReadTarget *target)
 {
   const TnReadFile *file = block->file;
   const TnColumnSurvey *found = block->found != NULL ? block->found : file->known.columns;
-  guint8 *marked = tn_arena_alloc (block->rows->arena, block->n_columns);
-  gboolean has_any = FALSE;
+  guint *columns = tn_arena_new (block->rows->arena, guint, block->n_columns);
+  guint count = 0;
 
   for (guint column = 0; column < block->n_columns; column++)
-    has_any |= marked[column] = found[column].n_markers > 0 && !block->is_converted[column] &&
-                                is_used (file, column, target) &&
-                                tn_type_blanks_markers (target->schema->columns[file->places[column]].type);
-  if (has_any && !own_cells (block->rows))
+    if (found[column].n_markers > 0 && !block->is_converted[column] && is_used (file, column, target) &&
+        tn_type_blanks_markers (target->schema->columns[file->places[column]].type))
+      columns[count++] = column;
+  if (count == 0)
+    return TRUE;
+  if (!own_cells (block->rows))
     return FALSE;
-  tn_blank_markers (block->rows->cells, marked);
+  tn_blank_markers (block->rows->cells, columns, count);
   return TRUE;
 }
 
