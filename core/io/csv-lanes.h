@@ -80,7 +80,7 @@ lanes_not_ascii (const char *bytes)
 static inline guint64
 mask_parity (guint64 mask)
 {
-#ifdef __AVX2__
+#if defined(__AVX2__) && defined(__PCLMUL__)
   return (guint64) _mm_cvtsi128_si64 (
     _mm_clmulepi64_si128 (_mm_cvtsi64_si128 ((gint64) mask), _mm_set1_epi8 (-1), 0));
 #else
