@@ -31,7 +31,7 @@ median (double *values, gsize count)
 static void
 report (const char *what, double figure, double limit, const char *unit)
 {
-  g_print ("%-76s %7.2f%-3s (at most %g%s) %s\n", what, figure, unit, limit, unit,
+  g_print ("%-82s %7.2f%-3s (at most %g%s) %s\n", what, figure, unit, limit, unit,
            figure <= limit ? "ok" : "MISSED");
   missed |= figure > limit;
 }
@@ -248,17 +248,19 @@ sway (int frame, double step, double room)
 }
 
 static double
-time_panning (guint n_nodes, guint per_row)
+time_panning (guint n_nodes, guint per_row, gboolean all_in_view)
 {
   TnWindow *window = tn_drive_window ();
   TnCanvas *canvas = tn_window_get_canvas (window);
   g_autoptr (TnPipeline) pipeline = lattice (n_nodes, per_row);
   tn_document_reset (tn_window_get_document (window), pipeline, NULL);
+  if (all_in_view)
+    tn_canvas_fit (canvas);
   tn_drive_settle ();
   double frames[N_FRAMES];
   for (int i = 0; i < N_FRAMES; i++) {
     const double start = now_ms ();
-    const double step = sway (i, 12, (per_row - 3) * 260.0);
+    const double step = sway (i, 12, all_in_view ? 48 : (per_row - 3) * 260.0);
     tn_canvas_pan (canvas, -step, -step / 4);
     frames[i] = now_ms () - start;
     frames[i] += draw_frame (window);
@@ -295,8 +297,12 @@ time_scrolling (guint n_columns)
 static void
 measure_frames (void)
 {
-  const double few_nodes = time_panning (10, 4);
-  report_ratio ("A frame while panning 500 nodes, against 10", time_panning (500, 25), few_nodes, 2);
+  for (int all_in_view = FALSE; all_in_view <= TRUE; all_in_view++) {
+    const double few_nodes = time_panning (10, 4, all_in_view);
+    report_ratio (all_in_view ? "A frame while panning 500 nodes, all in view, against 10"
+                              : "A frame while panning 500 nodes, at full size, against 10",
+                  time_panning (500, 25, all_in_view), few_nodes, 2);
+  }
   const double few_columns = time_scrolling (10);
   report_ratio ("A frame while scrolling 500 columns, against 10", time_scrolling (500), few_columns, 2);
 }

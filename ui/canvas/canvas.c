@@ -102,6 +102,17 @@ is_stale (gpointer id, gpointer card, gpointer data)
   return node == NULL || node->block != tn_card_get_block (card) || !gtk_widget_get_child_visible (card);
 }
 
+void
+tn_canvas_trim_cards (TnCanvas *self)
+{
+  GHashTableIter iter;
+  gpointer card;
+  g_hash_table_iter_init (&iter, self->cards);
+  while (g_hash_table_size (self->cards) > MOST_CARDS && g_hash_table_iter_next (&iter, NULL, &card))
+    if (!gtk_widget_get_child_visible (card))
+      g_hash_table_iter_remove (&iter);
+}
+
 static void
 update_cards (TnCanvas *self)
 {
@@ -204,8 +215,7 @@ place_cards (TnCanvas *self, graphene_rect_t visible)
     GtkWidget *card = (GtkWidget *) tn_canvas_get_card (self, node->id);
     if ((!tn_canvas_is_distant (self) && overlaps (bounds, near)) || (card != NULL && card == focus))
       place (self, ensure_card (self, node), bounds, TRUE);
-    else if (card != NULL && g_hash_table_size (self->cards) > MOST_CARDS)
-      g_hash_table_remove (self->cards, node->id);
+
     else if (card != NULL)
       place (self, card, bounds, FALSE);
   }

@@ -109,6 +109,8 @@ tn_canvas_is_distant (const TnCanvas *self)
 /* canvas.c */
 /* Draws that pipeline, and takes it; NULL goes back to the document's. */
 void tn_canvas_draft (TnCanvas *self, TnPipeline *draft);
+/* Drops cards that are out of view once there are many. Not during layout, where that would blank a frame. */
+void tn_canvas_trim_cards (TnCanvas *self);
 graphene_rect_t tn_canvas_note_bounds (TnCanvas *self, guint index);
 
 /* selection.c */

@@ -62,6 +62,7 @@ static void
 set_view (TnCanvas *self, TnView view)
 {
   store_view (self, view);
+  tn_canvas_trim_cards (self);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
