@@ -16,9 +16,10 @@ void panels_init (int *argc, char ***argv);
 Panels *panels_new (void);
 void panels_free (Panels *panels);
 
-/* Shows a node of that block, with the id "it", wired to as many CSVs of a NULL-terminated list as it takes.
+/* Shows a node of the block with that name, with the id "it", wired to as many CSVs of a NULL-terminated list
+ * as it takes.
  */
-void panels_open (Panels *panels, const char *block, const char *settings, const char *const *inputs);
+void panels_open (Panels *panels, const char *name, const char *settings, const char *const *inputs);
 /* Waits for the outcomes, and for a frame that shows them. */
 void panels_settle (Panels *panels);
 void panels_assert_settings (Panels *panels, const char *expected);

@@ -54,23 +54,23 @@ test_ports_and_cells (void)
 }
 
 static void
-keep_text (GObject *clipboard, GAsyncResult *result, gpointer text)
+keep_text (GObject *clipboard, GAsyncResult *result, gpointer texts)
 {
-  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+  g_ptr_array_add (texts, gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL));
 }
 
 static char *
 copy (Panels *panels, const char *action)
 {
   GdkClipboard *clipboard = gtk_widget_get_clipboard (panels->window);
-  char *text = NULL;
+  g_autoptr (GPtrArray) texts = g_ptr_array_new ();
 
   gdk_clipboard_set_content (clipboard, NULL);
   gtk_widget_activate_action (GTK_WIDGET (grid_of (panels)), action, NULL);
   tn_wait_until (gdk_clipboard_get_content (clipboard) != NULL);
-  gdk_clipboard_read_text_async (clipboard, NULL, keep_text, &text);
-  tn_wait_until (text != NULL);
-  return text;
+  gdk_clipboard_read_text_async (clipboard, NULL, keep_text, texts);
+  tn_wait_until (texts->len > 0);
+  return texts->pdata[0];
 }
 
 static void
