@@ -1,6 +1,6 @@
 tests_include = include_directories('.')
 
-foreach folder : ['support', 'unit', 'property', 'cases', 'cli', 'pipeline', 'fuzzy', 'view', 'expr', 'shape',
+foreach folder : ['support', 'unit', 'property', 'cases', 'cli', 'pipeline', 'fuzzy', 'reconcile', 'view', 'expr', 'shape',
                   'formats', 'saved', 'project']
   subdir(folder)
 endforeach

@@ -1,7 +1,6 @@
 #include "blocks/combine/fuzzy-match-decisions.h"
 
-#include "base/phrase.h"
-#include "compute/groups-whole.h"
+#include "blocks/matching/named-rows.h"
 
 #define SETTING "decisions"
 
@@ -13,15 +12,13 @@ const TnChoice tn_verdict_choices[] = {
   { 0 },
 };
 
-static const TnSetting value_item = { "value", N_ ("Value"), .kind = TN_SETTING_TEXT };
-
 static const TnSetting decision_fields[] = {
   { "verdict", N_ ("Verdict"), TN_SETTING_CHOICE, offsetof (TnDecision, verdict), .required = TRUE,
     .choices = tn_verdict_choices, .help = N_ ("What was decided.") },
   { "left", N_ ("Left row"), TN_SETTING_MAP, offsetof (TnDecision, rows[0]), .required = TRUE, .port = "left",
-    .item = &value_item, .help = N_ ("The left row's values, by column.") },
+    .item = &tn_named_value_item, .help = N_ ("The left row's values, by column.") },
   { "right", N_ ("Right row"), TN_SETTING_MAP, offsetof (TnDecision, rows[1]), .port = "right",
-    .item = &value_item,
+    .item = &tn_named_value_item,
     .help = N_ (
       "The right row's values, by column. A rejection without them says that the left row has no partner.") },
   { 0 },
@@ -47,19 +44,23 @@ tn_decisions_validate (TnList decisions, TnLog *log)
   return TRUE;
 }
 
+static TnList *
+list_descriptions (TnList decisions, guint side)
+{
+  TnList *descriptions = g_new (TnList, decisions.length + 1);
+
+  for (guint i = 0; i < decisions.length; i++)
+    descriptions[i] = tn_list_items (decisions, TnDecision)[i].rows[side];
+  return descriptions;
+}
+
 gboolean
 tn_decisions_bind (TnList decisions, TnJob *job)
 {
   for (guint side = 0; side < 2; side++) {
-    g_autoptr (GHashTable) bound = g_hash_table_new (g_str_hash, g_str_equal);
-    for (guint i = 0; i < decisions.length; i++) {
-      const TnList row = tn_list_items (decisions, TnDecision)[i].rows[side];
-      guint column;
-      for (guint k = 0; k < row.length; k++)
-        if (g_hash_table_add (bound, (gpointer) row.keys[k]) &&
-            !tn_job_bind (job, side, row.keys[k], SETTING, &column))
-          return FALSE;
-    }
+    g_autofree TnList *descriptions = list_descriptions (decisions, side);
+    if (!tn_descriptions_bind (descriptions, decisions.length, job, side, SETTING))
+      return FALSE;
   }
   return TRUE;
 }
@@ -74,50 +75,16 @@ typedef struct {
 typedef struct {
   TnList decisions;
   guint side;
-  const TnInput *input;
+  TnNamedRows named;
   guint32 *row_tags;
   GArray *tags;
-  guint32 *descriptions; /* of each decision, or TN_NO_ID */
-  guint32 *n_rows;       /* that fit each description */
-  GArray **holders;      /* the tags that hold each description, or NULL */
+  GArray **holders; /* the tags that hold each description, or NULL */
 } Tagging;
 
 static TnList
 row_of (const Tagging *tagging, guint decision)
 {
   return tn_list_items (tagging->decisions, TnDecision)[decision].rows[tagging->side];
-}
-
-static gboolean
-same_columns (TnList a, TnList b)
-{
-  for (guint i = 0; a.length == b.length && i < a.length; i++)
-    if (!g_str_equal (a.keys[i], b.keys[i]))
-      return FALSE;
-  return a.length == b.length;
-}
-
-/* The decisions from `first` on that name the same columns as it, as a table; `members` gets their numbers.
- */
-static TnChunk *
-tabulate (const Tagging *tagging, guint first, GArray *members)
-{
-  const TnList model = row_of (tagging, first);
-  g_auto (TnCellsBuilder) builder;
-
-  tn_cells_builder_init (&builder, model.length, tagging->decisions.length - first);
-  for (guint i = first; i < tagging->decisions.length; i++) {
-    const TnList row = row_of (tagging, i);
-    if (!same_columns (row, model))
-      continue;
-    g_array_append_val (members, i);
-    for (guint k = 0; k < row.length; k++) {
-      const char *value = tn_list_items (row, const char *)[k];
-      tn_cells_builder_add (&builder, tn_text (value != NULL ? value : ""));
-    }
-  }
-  g_autoptr (TnCells) cells = tn_cells_builder_finish (&builder);
-  return cells != NULL ? tn_chunk_new_from_cells (cells) : NULL;
 }
 
 static void
@@ -133,41 +100,6 @@ add_description (Tagging *tagging, guint32 row, guint32 description, GHashTable 
     g_hash_table_insert (made, g_memdup2 (&word, sizeof word), number);
   }
   tagging->row_tags[row] = GPOINTER_TO_UINT (number);
-  tagging->n_rows[description]++;
-}
-
-static gboolean
-tag_by_columns_of (Tagging *tagging, guint first, TnWorkers *workers)
-{
-  const TnList model = row_of (tagging, first);
-  const guint32 n_rows = tn_chunk_n_rows (tagging->input->whole);
-  g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (guint));
-  g_autoptr (TnChunk) described = tabulate (tagging, first, members);
-  g_autofree TnKeyPart *parts = g_new (TnKeyPart, model.length);
-  const TnKeyRule rule = { parts, model.length, TN_BLANK_IS_A_VALUE };
-
-  for (guint i = 0; i < model.length; i++)
-    parts[i] = (TnKeyPart){ i, tn_type_of (TN_TEXT), 0 };
-  g_autoptr (TnGroups) groups = described != NULL ? tn_groups_new (&rule, described, workers) : NULL;
-  tn_autofree guint32 *ids = tn_new (guint32, n_rows);
-  if (groups == NULL || ids == NULL)
-    return FALSE;
-  for (guint i = 0; i < members->len; i++)
-    tagging->descriptions[g_array_index (members, guint, i)] =
-      g_array_index (members, guint, tn_dictionary_first_row (groups->dictionary, groups->ids[i]));
-
-  for (guint i = 0; i < model.length; i++)
-    parts[i].column = tn_schema_find (tagging->input->schema, model.keys[i]);
-  if (!tn_groups_find_whole (groups, &rule, tagging->input->whole, workers, ids))
-    return FALSE;
-
-  g_autoptr (GHashTable) made = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  for (guint32 row = 0; row < n_rows; row++)
-    if (ids[row] != TN_NO_ID)
-      add_description (tagging, row,
-                       g_array_index (members, guint, tn_dictionary_first_row (groups->dictionary, ids[row])),
-                       made);
-  return TRUE;
 }
 
 static void
@@ -186,25 +118,25 @@ static gboolean
 tagging_init (Tagging *tagging, TnList decisions, guint side, const TnJob *job, guint32 **row_tags)
 {
   const guint32 n_rows = tn_chunk_n_rows (job->inputs[side].whole);
+  g_autofree TnList *descriptions = list_descriptions (decisions, side);
+  g_autoptr (GHashTable) made = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
 
   *tagging = (Tagging){
     decisions,
     side,
-    &job->inputs[side],
-    *row_tags = tn_new (guint32, n_rows),
-    g_array_new (FALSE, FALSE, sizeof (Tag)),
-    g_new (guint32, decisions.length),
-    g_new0 (guint32, decisions.length),
-    g_new0 (GArray *, decisions.length),
+    .row_tags = *row_tags = tn_new (guint32, n_rows),
+    .tags = g_array_new (FALSE, FALSE, sizeof (Tag)),
+    .holders = g_new0 (GArray *, decisions.length),
   };
-  if (*row_tags == NULL)
+  if (*row_tags == NULL ||
+      !tn_named_rows_init (&tagging->named, descriptions, decisions.length, &job->inputs[side], job->workers))
     return FALSE;
   memset (*row_tags, 0xFF, n_rows * sizeof (guint32));
-  memset (tagging->descriptions, 0xFF, decisions.length * sizeof (guint32));
-  for (guint i = 0; i < decisions.length; i++)
-    if (tagging->descriptions[i] == TN_NO_ID && row_of (tagging, i).length > 0 &&
-        !tag_by_columns_of (tagging, i, job->workers))
-      return FALSE;
+  for (guint i = 0; i < decisions.length; i++) {
+    const GArray *rows = tagging->named.rows[i];
+    for (guint k = 0; rows != NULL && k < rows->len; k++)
+      add_description (tagging, g_array_index (rows, guint32, k), i, made);
+  }
   list_holders (tagging);
   return TRUE;
 }
@@ -215,8 +147,7 @@ tagging_clear (Tagging *tagging)
   for (guint i = 0; i < tagging->decisions.length; i++)
     g_clear_pointer (&tagging->holders[i], g_array_unref);
   g_clear_pointer (&tagging->tags, g_array_unref);
-  g_free (tagging->descriptions);
-  g_free (tagging->n_rows);
+  tn_named_rows_clear (&tagging->named);
   g_free (tagging->holders);
 }
 
@@ -225,7 +156,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tagging, tagging_clear)
 static guint32
 n_fitting (const Tagging *tagging, guint decision)
 {
-  return tagging->descriptions[decision] != TN_NO_ID ? tagging->n_rows[tagging->descriptions[decision]] : 0;
+  return tn_named_rows_count (&tagging->named, decision);
 }
 
 static void
@@ -233,8 +164,8 @@ add_rulings (GArray *rulings, const Tagging *left, const Tagging *right, guint d
 {
   const gboolean accepted =
     tn_list_items (left->decisions, TnDecision)[decision].verdict != TN_VERDICT_REJECTED;
-  const GArray *lefts = left->holders[left->descriptions[decision]];
-  const GArray *rights = row_of (right, decision).set ? right->holders[right->descriptions[decision]] : NULL;
+  const GArray *lefts = left->holders[left->named.firsts[decision]];
+  const GArray *rights = row_of (right, decision).set ? right->holders[right->named.firsts[decision]] : NULL;
   const guint n_rights = rights != NULL ? rights->len : !row_of (right, decision).set;
 
   for (guint i = 0; lefts != NULL && i < lefts->len; i++)
@@ -260,8 +191,7 @@ count_in (Tally *tally, guint decision, gboolean counts)
 static TnPhrase
 first_value (const Tagging *tagging, guint decision)
 {
-  const char *value = tn_list_items (row_of (tagging, decision), const char *)[0];
-  return tn_named (value != NULL ? value : "");
+  return tn_description_phrase (row_of (tagging, decision));
 }
 
 static void

@@ -2,18 +2,10 @@
 
 #include "base/limits.h"
 #include "base/phrase.h"
+#include "blocks/matching/similarity.h"
 #include "compute/groups-whole.h"
 
 #define WEIGHT_PLACES 6
-
-static gboolean
-check_places (const char *number, int places, const char *what, const char *setting, TnLog *log)
-{
-  guint64 units;
-  return tn_score_parse (number, places, &units) ||
-         tn_log_refuse (log, setting, "The %s %s has more than %d decimal places. Round it.", what, number,
-                        places);
-}
 
 gboolean
 tn_fuzzy_settings_validate (const TnSettings *settings, TnLog *log)
@@ -24,10 +16,11 @@ tn_fuzzy_settings_validate (const TnSettings *settings, TnLog *log)
     return tn_log_refuse (log, "alsoCompare", "`alsoCompare` has %u columns, and can have %d.",
                           settings->also.length, TN_FUZZY_MAX_COLUMNS - 1);
   for (guint i = 0; i < settings->also.length; i++)
-    if (also[i].weight != NULL && !check_places (also[i].weight, WEIGHT_PLACES, "weight", "alsoCompare", log))
+    if (also[i].weight != NULL &&
+        !tn_check_places (also[i].weight, WEIGHT_PLACES, "weight", "alsoCompare", log))
       return FALSE;
-  return check_places (settings->key_weight, WEIGHT_PLACES, "weight", "keyWeight", log) &&
-         check_places (settings->threshold, TN_SCORE_PLACES, "threshold", "threshold", log) &&
+  return tn_check_places (settings->key_weight, WEIGHT_PLACES, "weight", "keyWeight", log) &&
+         tn_check_places (settings->threshold, TN_SCORE_PLACES, "threshold", "threshold", log) &&
          tn_decisions_validate (settings->decisions, log);
 }
 

@@ -1,16 +1,6 @@
 #include "blocks/combine/fuzzy-match-plan.h"
 
-static const TnChoice methods[] = {
-  { "levenshtein", N_ ("Edit distance"),
-    .help = N_ ("1 minus the edits between the two texts, over the longer length. Good for typos.") },
-  { "jaroWinkler", N_ ("Jaro-Winkler"),
-    .help = N_ ("Counts letters in common, with a bonus for the same beginning. Good for short names.") },
-  { "tokenSort", N_ ("Words in any order"), .help = N_ ("Edit distance after sorting the words.") },
-  { "tfidf", N_ ("Rare parts count most"),
-    .help = N_ ("Compares the words' three-letter pieces, weighted by their rarity, so Inc and Ltd count for "
-                "little. Good for companies and titles.") },
-  { 0 },
-};
+#include "blocks/matching/similarity.h"
 
 static const TnChoice keeps[] = {
   { "best", N_ ("The best match"),
@@ -18,14 +8,6 @@ static const TnChoice keeps[] = {
   { "all", N_ ("Every match"), .help = N_ ("A left row with several matches becomes several rows.") },
   { "oneToOne", N_ ("One to one"),
     .help = N_ ("Takes pairs from the highest score down, and uses no row twice.") },
-  { 0 },
-};
-
-static const TnChoice kinds[] = {
-  [TN_JOIN_LEFT] = { "left", N_ ("All left rows"),
-                     .help = N_ ("A row without a partner stays, with blanks.") },
-  [TN_JOIN_INNER] = { "inner", N_ ("Only matched rows"),
-                      .help = N_ ("A row without a partner is left out.") },
   { 0 },
 };
 
@@ -44,8 +26,8 @@ static const TnSetting also_fields[] = {
     .required = TRUE, .help = N_ ("The column in the left table.") },
   { "right", N_ ("Right column"), TN_SETTING_COLUMN, offsetof (TnAlsoCompared, names.right), .port = "right",
     .help = N_ ("The column in the right table, if it has another name.") },
-  { "method", N_ ("Method"), TN_SETTING_CHOICE, offsetof (TnAlsoCompared, method), .choices = methods,
-    .help = N_ ("How this column is scored. Unless set, as the key is.") },
+  { "method", N_ ("Method"), TN_SETTING_CHOICE, offsetof (TnAlsoCompared, method),
+    .choices = tn_method_choices, .help = N_ ("How this column is scored. Unless set, as the key is.") },
   { "weight", N_ ("Weight"), TN_SETTING_NUMBER, offsetof (TnAlsoCompared, weight), WEIGHT_RANGE,
     .fallback = "1", .help = N_ ("How much this column counts.") },
   { 0 },
@@ -68,7 +50,7 @@ const TnSetting tn_fuzzy_settings[] = {
   TN_KEY_COLUMN_SETTINGS (offsetof (TnSettings, key), N_ ("The text that rows are compared by.")),
   TN_BY_COLUMNS_SETTING (offsetof (TnSettings, by)),
   { "method", N_ ("Method"), TN_SETTING_CHOICE, offsetof (TnSettings, method), .section = N_ ("Match"),
-    .choices = methods, .fallback = "\"levenshtein\"",
+    .choices = tn_method_choices, .fallback = "\"levenshtein\"",
     .help = N_ ("How two texts get a score from 0 to 1.") },
   { "threshold", N_ ("Threshold"), TN_SETTING_NUMBER, offsetof (TnSettings, threshold),
     .section = N_ ("Match"), .minimum = "0", .maximum = "1", .fallback = "0.8",
@@ -83,8 +65,7 @@ const TnSetting tn_fuzzy_settings[] = {
   { "keyWeight", N_ ("Weight of the key"), TN_SETTING_NUMBER, offsetof (TnSettings, key_weight),
     .section = N_ ("Match"), .advanced = TRUE, WEIGHT_RANGE, .fallback = "1",
     .help = N_ ("How much the key counts beside the other columns that are compared.") },
-  { "kind", N_ ("Rows"), TN_SETTING_CHOICE, offsetof (TnSettings, kind), .section = N_ ("Output"),
-    .choices = kinds, .fallback = "\"left\"", .help = N_ ("Whether left rows without a partner stay.") },
+  TN_KIND_SETTING (offsetof (TnSettings, kind)),
   { "scoreColumn", N_ ("Score column"), TN_SETTING_TEXT, offsetof (TnSettings, score_column),
     .section = N_ ("Output"), .min_length = 1, .fallback = "\"score\"",
     .help = N_ ("The name of the last column, which has the score to four places.") },

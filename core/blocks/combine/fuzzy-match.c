@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 #include "blocks/combine/fuzzy-match-plan.h"
+#include "blocks/matching/own-column.h"
 #include "match/suggest.h"
 #include "table/spell.h"
 
@@ -44,31 +45,16 @@ describe (const TnSettings *settings)
 }
 
 static gboolean
-add_column (TnJob *job, const TnSettings *settings, const char *name, TnType type, const char *setting)
-{
-  TnSchema *schema = job->outputs[TN_PORT_RESULT].schema;
-  g_autofree char *free_name = tn_schema_free_name (schema, name);
-
-  if (!g_str_equal (free_name, name)) {
-    if (settings->match.layout.overlap == TN_REFUSE_OVERLAP)
-      return tn_log_fail (&job->log, setting, "The result already has a column %s. Give `%s` another name.",
-                          tn_named (name).text, setting);
-    tn_log_note (&job->log, setting, "The result already has a column %s, so the new one is %s.",
-                 tn_named (name).text, tn_named (free_name).text);
-  }
-  tn_schema_add (schema, free_name, type)->role = TN_ROLE_ADDED;
-  return TRUE;
-}
-
-static gboolean
 plan (TnJob *job, TnState *state, const TnSettings *settings)
 {
+  const TnOverlap overlap = settings->match.layout.overlap;
+
   job->multiplies = settings->keep == TN_KEEP_ALL;
   return tn_fuzzy_plan_bind (&state->plan, &state->matching.compared, job, settings) &&
          tn_matching_plan (&state->matching, job, &settings->match, settings->kind) &&
          (settings->status_column == NULL ||
-          add_column (job, settings, settings->status_column, tn_type_of (TN_TEXT), "statusColumn")) &&
-         add_column (job, settings, settings->score_column, score_type (), "scoreColumn");
+          tn_add_own_column (job, overlap, settings->status_column, tn_type_of (TN_TEXT), "statusColumn")) &&
+         tn_add_own_column (job, overlap, settings->score_column, score_type (), "scoreColumn");
 }
 
 static gboolean

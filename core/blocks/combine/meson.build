@@ -1,1 +1,18 @@
-blocks = ['join', 'lookup', 'asof-join', 'fuzzy-match', 'union', 'zip', 'cross-join']
+blocks = ['join', 'lookup', 'asof-join', 'fuzzy-match', 'reconcile', 'union', 'zip', 'cross-join']
+
+# The parts of Reconcile, and what it shares with Fuzzy Match.
+core_sources += files(
+  'reconcile-ledger.c',
+  'reconcile-manual.c',
+  'reconcile-notes.c',
+  'reconcile-pass.c',
+  'reconcile-plan.c',
+  'reconcile-result.c',
+  'reconcile-settings.c',
+  '../matching/named-rows.c',
+  '../matching/own-column.c',
+  '../matching/similarity.c',
+  '../../match/closest-names.c',
+  '../../match/closest-shelves.c',
+  '../../match/closest.c',
+)

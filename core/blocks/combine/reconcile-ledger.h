@@ -1,0 +1,76 @@
+/* The amounts and dates of both tables, and the matches among their rows. */
+#pragma once
+
+#include "base/phrase.h"
+#include "blocks/combine/reconcile-plan.h"
+
+#define TN_NO_AMOUNT (-tn_powers_of_ten[TN_MAX_DIGITS])
+#define TN_NO_TIME G_MININT64
+/* The sizes of a table's amounts add up to fewer. */
+#define TN_AMOUNT_DIGITS 36
+
+typedef struct {
+  const TnReconcilePlan *plan;
+  TnJob *job;
+  guint32 n_rows[2];
+  int scale;
+  TnExact *amounts[2]; /* in units of 10^-scale, as the tables have them; or TN_NO_AMOUNT */
+  gint64 *times[2];    /* in microseconds, or TN_NO_TIME; NULL without a date column */
+
+  /* From the settings; the report tries others. */
+  TnIgnore ignore;
+  gboolean opposite_signs;
+} TnLedger;
+
+/* Reads the job's whole inputs. */
+gboolean tn_ledger_init (TnLedger *ledger, const TnReconcilePlan *plan, TnJob *job);
+void tn_ledger_clear (TnLedger *ledger);
+
+/* A row's amount with the sign that it is compared by; 0 for a blank. */
+static inline TnExact
+tn_ledger_amount (const TnLedger *ledger, TnSide side, guint32 row)
+{
+  const TnExact amount = ledger->amounts[side][row];
+  return amount == TN_NO_AMOUNT ? 0 : side == TN_RIGHT && ledger->opposite_signs ? -amount : amount;
+}
+
+/* With all the ledger's decimal places. */
+TnPhrase tn_ledger_spell (const TnLedger *ledger, TnExact amount);
+
+#define TN_MANUAL_PASS G_MAXUINT32
+
+/* Some left rows and some right rows that belong together. */
+typedef struct {
+  TnExact difference; /* the left rows' total less the right rows' */
+  guint32 rows[2];    /* the first of each side */
+  guint32 pass;       /* from 0, or TN_MANUAL_PASS */
+  gboolean is_ambiguous;
+} TnMatch;
+
+typedef struct {
+  guint32 *of_row[2]; /* an index in `items`, or TN_NO_ID while the row is free */
+  TnMatch *items;
+  guint32 count;
+} TnMatches;
+
+/* These fail with an error in the job's log, or none if memory ran out. */
+
+/* Every row is free. */
+gboolean tn_matches_init (TnMatches *matches, const TnLedger *ledger);
+gboolean tn_matches_copy (TnMatches *matches, const TnMatches *from, const TnLedger *ledger);
+void tn_matches_clear (TnMatches *matches);
+gboolean tn_matches_add_manual (TnMatches *matches, const TnLedger *ledger);
+/* `gap`, or NULL, grows to the widest gap in time of the new matches. */
+gboolean tn_matches_add_pass (TnMatches *matches, const TnLedger *ledger, const TnPass *pass, guint32 number,
+                              gint64 *gap);
+gboolean tn_matches_add_passes (TnMatches *matches, const TnLedger *ledger);
+/* From no matches to all of them. */
+gboolean tn_matches_find (TnMatches *matches, const TnLedger *ledger);
+
+/* For a pass that every right row is open to: marks the free left rows that take part, and sets `fitting` to
+ * a right row for those that have a candidate. */
+gboolean tn_matches_probe (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass,
+                           guint8 *takes_part, guint32 *fitting);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnLedger, tn_ledger_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnMatches, tn_matches_clear)
