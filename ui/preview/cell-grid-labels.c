@@ -142,7 +142,9 @@ draw_labels (TnCellGrid *self, GtkSnapshot *snapshot, const TnInk *ink, TnLabelK
     const TnLabelSlot *slot = &pool->slots[i];
     if (!is_in_sight (self, kind, slot))
       continue;
-    if (slot->found)
+    /* The cursor keeps the selection's colour, which sets it apart from the other finds. */
+    if (slot->found && (slot->spot.place != self->cursor.place || slot->spot.column != self->cursor.column ||
+                        !self->cursor_used))
       tn_fill (snapshot, &ink->found, area_of_label (self, kind, slot->spot));
     gtk_widget_snapshot_child (GTK_WIDGET (self), GTK_WIDGET (slot->label), snapshot);
   }
