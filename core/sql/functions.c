@@ -1,0 +1,244 @@
+#include "sql/functions.h"
+
+#define LAST_WITH_DECOMPOSITION 0x2FA1D
+#define FIRST_ACCENT 0x300
+#define LAST_ACCENT 0x36F
+
+const char *
+tn_sql_replace (TnSql *sql, const char *text, const char *pattern, const char *with)
+{
+  g_autofree char *own = g_strdup (with);
+
+  if (sql->dialect == TN_SPARK)
+    g_strdelimit (own, "\\", '$');
+  return tn_sqlf (sql, "regexp_replace(%s, %s, %s%s)", text, tn_sql_text (sql, pattern), tn_sql_text (sql, own),
+                  tn_sql_either (sql, ", 'g'", ""));
+}
+
+const char *
+tn_sql_matches (TnSql *sql, const char *text, const char *pattern)
+{
+  return tn_sqlf (sql, "%s(%s, %s)", tn_sql_either (sql, "regexp_matches", "regexp_like"), text,
+                  tn_sql_text (sql, pattern));
+}
+
+const char *
+tn_sql_quotient (TnSql *sql, const char *number, const char *divisor)
+{
+  return tn_sqlf (sql, "(%s %s %s)", number, tn_sql_either (sql, "//", "div"), divisor);
+}
+
+/* A function does not know its caller, so it is given the node's id. */
+static const char *
+fail (TnSql *sql, const char *before, const char *after)
+{
+  return tn_sqlf (sql, "%s('" TN_SQL_FAILURE "' || node || %s || CAST(x AS STRING) || %s)",
+                  tn_sql_either (sql, "error", "raise_error"), tn_sql_text (sql, tn_sqlf (sql, ": %s", before)),
+                  tn_sql_text (sql, after));
+}
+
+/* `result`, unless x has one of the characters that the engine would get wrong. */
+static const char *
+unless_it_has (TnSql *sql, const char *characters, const char *task, const char *result)
+{
+  const char *problem =
+    tn_sqlf (sql, "\" has a character that %s cannot %s. Run this pipeline on the built-in engine.",
+             tn_dialect_title (sql->dialect), task);
+
+  return tn_sqlf (sql, "CASE WHEN %s(x) > length(x) AND %s\n    THEN %s\n    ELSE %s END",
+                  tn_sql_either (sql, "strlen", "octet_length"),
+                  tn_sql_matches (sql, "x", tn_sqlf (sql, "[%s]", characters)),
+                  fail (sql, "The text \"", problem), result);
+}
+
+static const char *
+instant (TnSql *sql)
+{
+  return tn_sql_fill (sql,
+                      tn_sql_either (sql, "make_timestamp(epoch_us(CAST({0} AS TIMESTAMPTZ)))",
+                                     "CAST(CAST({0} AS TIMESTAMP) AS TIMESTAMP_NTZ)"),
+                      TN_SQL_ARGS (tn_sql_replace (sql, "x", "^(.{16})([Z+-].*)", "\\1:00\\2")));
+}
+
+static const char *
+whole_second (TnSql *sql)
+{
+  return tn_sql_replace (sql, "x", "[.][0-9]+", "");
+}
+
+/* Python's repr, which is DuckDB's own spelling. */
+static const char *
+spell_float (TnSql *sql)
+{
+  const char *digits = tn_sql_call (sql, TN_SQL_SHORTEST, "x");
+  const char *fixed = tn_sqlf (sql, "CAST(CAST(%s AS DECIMAL(38, 21)) AS STRING)", digits);
+
+  return tn_sqlf (sql,
+                  "CASE WHEN x = 0 THEN CAST(x AS STRING)\n"
+                  "    WHEN abs(x) >= 1e-4 AND abs(x) < 1e16 THEN %s\n    ELSE %s END",
+                  tn_sql_replace (sql, fixed, "([.][0-9]+?)0*$", "\\1"),
+                  tn_sql_replace (sql, digits, "[.]?0*e", "e"));
+}
+
+static const char *
+spell_seconds (TnSql *sql)
+{
+  return tn_sqlf (sql, "CAST(%s AS STRING)\n    || %s",
+                  tn_sql_call (sql, TN_SQL_FROM_MICROS, "CAST(floor(x) AS BIGINT) * 1000000"),
+                  tn_sql_replace (sql, "CAST(CAST(x - floor(x) AS DECIMAL(10, 9)) AS STRING)", "^0|[.]?0+$", ""));
+}
+
+static const char *
+finite (TnSql *sql)
+{
+  return tn_sqlf (sql, "CASE WHEN isnan(x - x) THEN %s ELSE x END",
+                  fail (sql, "A result is infinite or undefined (", ")."));
+}
+
+/* Those that composing may change, or join to the one before. */
+static const char *
+list_unsettled_characters (TnSql *sql)
+{
+  g_autofree guint8 *unsettled = g_new0 (guint8, LAST_WITH_DECOMPOSITION + 2);
+  GString *list = tn_sql_list (sql);
+
+  for (gunichar character = 0x80, base, mark, again; character <= LAST_WITH_DECOMPOSITION; character++)
+    if (g_unichar_decompose (character, &base, &mark))
+      unsettled[mark != 0 && g_unichar_compose (base, mark, &again) ? mark : character] = TRUE;
+  for (gunichar character = 1; character <= LAST_WITH_DECOMPOSITION; character++) {
+    if (unsettled[character] && !unsettled[character - 1])
+      g_string_append_printf (list, "\\x{%X}", character);
+    else if (unsettled[character] && !unsettled[character + 1])
+      g_string_append_printf (list, "-\\x{%X}", character);
+  }
+  return list->str;
+}
+
+/* Spark cannot compose text, so it takes only text that is certainly composed. */
+static const char *
+composed (TnSql *sql)
+{
+  const char *characters = tn_sqlf (sql, "%s]|[\\p{Mn}&&[^\\x{900}-\\x{EFF}\\x{FE0F}]][\\p{Mn}", list_unsettled_characters (sql));
+  return unless_it_has (sql, characters, "put into Unicode's composed form", "x");
+}
+
+static const char *
+fold_case (TnSql *sql)
+{
+  return unless_it_has (
+    sql,
+    "\\x{149}\\x{345}\\x{3D0}-\\x{3F5}\\x{587}\\x{1C80}-\\x{1C88}\\x{1E9A}\\x{1E9B}\\x{1F80}-\\x{1FFC}\\x{FB00}-\\x{FB17}",
+    "compare without its case",
+    "replace(replace(replace(replace(lower(replace(x, 'İ', 'i\u0307')), 'ß', 'ss'), 'ς', 'σ'), 'ſ', 's'), "
+    "'\u00B5', '\u03BC')");
+}
+
+static const char *
+upper (TnSql *sql)
+{
+  return unless_it_has (sql, "\\x{149}\\x{1F0}\\x{390}\\x{3B0}\\x{587}\\x{1E96}-\\x{1E9A}\\x{1F50}-\\x{1FFC}\\x{FB00}-\\x{FB17}",
+                        "make a capital", "upper(replace(x, 'ß', 'ẞ'))");
+}
+
+static const char *
+no_accents (TnSql *sql)
+{
+  GString *accented = tn_sql_list (sql);
+  GString *bare = tn_sql_list (sql);
+
+  for (gunichar character = 0x80; character <= LAST_WITH_DECOMPOSITION; character++) {
+    gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
+    if (g_unichar_fully_decompose (character, FALSE, parts, G_N_ELEMENTS (parts)) > 1 &&
+        parts[1] >= FIRST_ACCENT && parts[1] <= LAST_ACCENT) {
+      g_string_append_unichar (accented, character);
+      g_string_append_unichar (bare, parts[0]);
+    }
+  }
+  const char *translated = tn_sqlf (sql, "translate(x,\n      %s,\n      %s)", tn_sql_text (sql, accented->str),
+                                    tn_sql_text (sql, bare->str));
+  return tn_sqlf (sql, "CASE WHEN %s(x) = length(x) THEN x\n    ELSE %s END",
+                  tn_sql_either (sql, "strlen", "octet_length"),
+                  tn_sql_replace (sql, translated, "[\\x{300}-\\x{36F}]", ""));
+}
+
+static const char *
+narrow (TnSql *sql)
+{
+  const char *letters = "list_sort(list_distinct(string_split(x || other, '')))";
+
+  return tn_sqlf (sql,
+                  "CASE WHEN strlen(x) = length(x) AND strlen(other) = length(other) THEN x\n"
+                  "    WHEN len(%1$s) > 127 THEN %2$s\n"
+                  "    ELSE translate(x, array_to_string(%1$s, ''),\n"
+                  "      array_to_string([chr(CAST(i AS INTEGER)) FOR i IN range(1, 128)], '')) END",
+                  letters,
+                  fail (sql, "The text \"",
+                        "\" and its partner have more than the 127 different characters that DuckDB can compare."));
+}
+
+typedef struct {
+  const char *name;
+  const char *parameters, *result; /* for Spark; DuckDB takes their first words */
+  const char *body;                /* or else: */
+  const char *(*write) (TnSql *sql);
+  const char *built_in[TN_N_DIALECTS]; /* a pattern to use instead */
+} Definition;
+
+#define TEXT_OF_A_NODE "x STRING, node STRING", "STRING"
+
+static const Definition definitions[TN_N_SQL_FUNCTIONS] = {
+  [TN_SQL_INSTANT] = { "instant", "x STRING", "TIMESTAMP_NTZ", .write = instant },
+  [TN_SQL_CLOCK_SECONDS] = { "clock_seconds", "x STRING", "DECIMAL(30, 9)",
+                             .body = "CAST(substr(x, 1, 2) AS INTEGER) * 3600 + CAST(substr(x, 4, 2) AS INTEGER) * 60\n"
+                             "    + CAST('0' || substr(x, 7) AS DECIMAL(30, 9))" },
+  [TN_SQL_FRACTION] = { .built_in = { "CAST('0' || regexp_extract({0}, '[.][0-9]+', 0) AS DECIMAL(10, 9))",
+                                      "CAST('0' || regexp_extract({0}, '[.][0-9]+', 0) AS DECIMAL(10, 9))" } },
+  [TN_SQL_WHOLE_SECOND] = { "whole_second", "x STRING", "STRING", .write = whole_second },
+  [TN_SQL_SHORTEST] = { "shortest", "x DOUBLE", "STRING",
+                        "CASE WHEN x IS NULL THEN NULL\n"
+                        "    WHEN CAST(format_string('%.14e', x) AS DOUBLE) = x THEN format_string('%.14e', x)\n"
+                        "    WHEN CAST(format_string('%.15e', x) AS DOUBLE) = x THEN format_string('%.15e', x)\n"
+                        "    ELSE format_string('%.16e', x) END",
+                        .built_in = { "CAST({0} AS STRING)" } },
+  [TN_SQL_SPELL_FLOAT] = { "spell_float", "x DOUBLE", "STRING", .write = spell_float,
+                           .built_in = { "CAST({0} AS STRING)" } },
+  [TN_SQL_SPELL_SECONDS] = { "spell_seconds", "x DECIMAL(30, 9)", "STRING", .write = spell_seconds },
+  [TN_SQL_MICROS] = { .built_in = { "epoch_us({0})", "unix_micros(CAST({0} AS TIMESTAMP))" } },
+  [TN_SQL_FROM_MICROS] = { .built_in = { "make_timestamp({0})", "CAST(timestamp_micros({0}) AS TIMESTAMP_NTZ)" } },
+  [TN_SQL_FINITE] = { "finite", "x DOUBLE, node STRING", "DOUBLE", .write = finite },
+  [TN_SQL_COMPOSED] = { "composed", TEXT_OF_A_NODE, .write = composed, .built_in = { "nfc_normalize({0})" } },
+  [TN_SQL_FOLD_CASE] = { "fold_case", TEXT_OF_A_NODE, .write = fold_case },
+  [TN_SQL_UPPER] = { "upper", TEXT_OF_A_NODE, .write = upper, .built_in = { "upper({0})" } },
+  [TN_SQL_LOWER] = { .built_in = { "lower({0})", "lower(translate({0}, 'İΣ', 'iσ'))" } },
+  [TN_SQL_NO_ACCENTS] = { "no_accents", "x STRING", "STRING", .write = no_accents },
+  [TN_SQL_NARROW] = { "narrow", "x STRING, other STRING, node STRING", "STRING", .write = narrow },
+};
+
+static void
+define (TnSql *sql, const Definition *function)
+{
+  const char *body = function->body != NULL ? function->body : function->write (sql);
+  g_autoptr (GRegex) types = g_regex_new (" [A-Z]+(\\(.*?\\))?", 0, 0, NULL);
+  g_autofree char *names = g_regex_replace_literal (types, function->parameters, -1, 0, "", 0, NULL);
+
+  tn_sql_add_opening (
+    sql, sql->dialect == TN_DUCKDB
+           ? tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY MACRO tenon_%s(%s) AS\n  %s", function->name, names, body)
+           : tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY FUNCTION tenon_%s(%s) RETURNS %s RETURN\n  %s",
+                      function->name, function->parameters, function->result, body));
+}
+
+const char *
+tn_sql_call (TnSql *sql, TnSqlFunction function, const char *arguments)
+{
+  const Definition *definition = &definitions[function];
+
+  if (definition->built_in[sql->dialect] != NULL)
+    return tn_sql_fill (sql, definition->built_in[sql->dialect], &arguments);
+  if (!(sql->defined >> function & 1))
+    define (sql, definition);
+  sql->defined |= G_GUINT64_CONSTANT (1) << function;
+  if (g_str_has_suffix (definition->parameters, "node STRING"))
+    arguments = tn_sqlf (sql, "%s, %s", arguments, tn_sql_text (sql, sql->node));
+  return tn_sqlf (sql, "tenon_%s(%s)", definition->name, arguments);
+}

@@ -1,0 +1,37 @@
+/* Functions that a script defines for itself, the first time that it needs each. */
+#pragma once
+
+#include "sql/writer.h"
+
+typedef enum {
+  /* From plain spelling. */
+  TN_SQL_INSTANT,       /* to a timestamp in UTC */
+  TN_SQL_CLOCK_SECONDS, /* a time of day, to seconds */
+  TN_SQL_FRACTION,      /* of a timestamp's second */
+  TN_SQL_WHOLE_SECOND,  /* a timestamp's spelling without that */
+  /* To it. */
+  TN_SQL_SHORTEST, /* a float's fewest digits, in any notation */
+  TN_SQL_SPELL_FLOAT,
+  TN_SQL_SPELL_SECONDS, /* since 1970 */
+  /* Timestamps and microseconds since 1970. */
+  TN_SQL_MICROS,
+  TN_SQL_FROM_MICROS,
+  /* These may fail the run. */
+  TN_SQL_FINITE,
+  TN_SQL_COMPOSED,
+  TN_SQL_FOLD_CASE,
+  TN_SQL_UPPER,
+  TN_SQL_LOWER,
+  TN_SQL_NO_ACCENTS,
+  TN_SQL_NARROW, /* the first of two texts with one byte for each letter, for DuckDB's measures of likeness */
+  TN_N_SQL_FUNCTIONS,
+} TnSqlFunction;
+
+/* `arguments` has commas between them. */
+const char *tn_sql_call (TnSql *sql, TnSqlFunction function, const char *arguments);
+
+/* Every match replaced. The pattern is in the syntax common to RE2 and Java; `with` may have \1. */
+const char *tn_sql_replace (TnSql *sql, const char *text, const char *pattern, const char *with);
+const char *tn_sql_matches (TnSql *sql, const char *text, const char *pattern);
+/* Whole numbers divided, with the fraction cut off. */
+const char *tn_sql_quotient (TnSql *sql, const char *number, const char *divisor);

@@ -1,0 +1,67 @@
+/* Writes one script. Every text and array that these calls give lasts as long as the writer. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/message.h"
+#include "sql/dialect.h"
+
+typedef struct {
+  char *node; /* whose statement it is; NULL for a setting of the session or a function */
+  char *sql;  /* one statement, without its semicolon */
+  /* It gives no rows, or fails with a message that has TN_SQL_FAILURE. It has to be run to its end. */
+  gboolean is_check;
+} TnStatement;
+
+typedef struct {
+  TnDialect dialect;
+  gboolean for_later; /* the inputs may have changed by the time the script is run */
+  const char *node;   /* that is being written */
+  TnLog *log;
+  gboolean refused;
+
+  GArray *statements; /* of TnStatement */
+  guint n_opening;    /* the settings and functions among them, which come first */
+  guint64 defined;    /* a bit for each TnSqlFunction */
+  guint n_hidden;
+  GHashTable *views;
+  GPtrArray *lists;
+  TnArena arena;
+} TnSql;
+
+TnSql *tn_sql_new (TnDialect dialect, TnLog *log);
+void tn_sql_free (TnSql *sql);
+
+const char *tn_sqlf (TnSql *sql, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Puts args[0] in place of {0}, and so on. */
+const char *tn_sql_fill (TnSql *sql, const char *pattern, const char *const *args);
+#define TN_SQL_ARGS(...) ((const char *const[]){ __VA_ARGS__ })
+/* An empty text to append items to, with `separator` between them. */
+GString *tn_sql_list (TnSql *sql);
+void tn_sql_append (GString *list, const char *separator, const char *item);
+
+static inline const char *
+tn_sql_either (const TnSql *sql, const char *duckdb, const char *spark)
+{
+  return sql->dialect == TN_DUCKDB ? duckdb : spark;
+}
+
+const char *tn_sql_text (TnSql *sql, const char *text);
+/* A quoted name like `wish` that the engine can tell from all in `taken`, to which it is added. */
+const char *tn_sql_name (TnSql *sql, GHashTable *taken, const char *wish);
+/* A new name that no user's column can have. */
+const char *tn_sql_hidden_name (TnSql *sql, const char *purpose);
+
+void tn_sql_add_opening (TnSql *sql, const char *statement);
+/* These give the view's name: the node's id, and after a point its `part` if that is not NULL. */
+const char *tn_sql_view_name (TnSql *sql, const char *part);
+const char *tn_sql_add_view (TnSql *sql, const char *part, const char *query);
+void tn_sql_add_statement (TnSql *sql, const char *statement);
+
+/* An expression that fails the run in the node's name. `message` is an expression too. */
+const char *tn_sql_failure (TnSql *sql, const char *message);
+/* Fails the run if `from` has a row, with their count between the two texts. */
+void tn_sql_check_empty (TnSql *sql, const char *from, const char *before, const char *after);
+
+/* Says that the engine has no exact equal of `what`, and gives a stand-in so that writing can go on. */
+const char *tn_sql_refuse (TnSql *sql, const char *setting, const char *what);
+const char *tn_sql_refuse_with (TnSql *sql, const char *setting, const char *what, const char *advice);
