@@ -22,6 +22,7 @@ static const Option options[] = {
   { TN_OPTION_FORMAT, "--format", "FORMAT",
     "csv, json or table; unless set, table on a terminal and else csv" },
   { TN_OPTION_RUN, "--run", NULL, "Run it too, and show each step's rows and time" },
+  { TN_OPTION_TO, "--to", "ENGINE", "duckdb or spark" },
   { TN_OPTION_STRICT, "--strict", NULL, "Fail on a warning" },
   { TN_OPTION_QUIET, "--quiet", NULL, "Show no notes and no progress" },
   { TN_OPTION_THREADS, "--threads", "N", "Use at most that many threads" },
@@ -118,6 +119,9 @@ read_option (Parser *parser, const Option *option)
     break;
   case TN_OPTION_OUTPUT:
     arguments->output = value;
+    break;
+  case TN_OPTION_TO:
+    arguments->to = value;
     break;
   case TN_OPTION_SAVE:
     arguments->save = value;

@@ -16,6 +16,7 @@ typedef enum {
   TN_OPTION_QUIET = 1 << 6,
   TN_OPTION_THREADS = 1 << 7,
   TN_OPTION_RUN = 1 << 8,
+  TN_OPTION_TO = 1 << 9,
   TN_OPTIONS_OF_A_RUN =
     TN_OPTION_SET | TN_OPTION_FORMAT | TN_OPTION_STRICT | TN_OPTION_QUIET | TN_OPTION_THREADS,
 } TnOption;
@@ -26,7 +27,7 @@ typedef struct {
   json_object *settings; /* that block's */
   GPtrArray *operands;
   GPtrArray *overrides; /* each `--set` */
-  const char *print, *output, *save;
+  const char *print, *to, *output, *save;
   TnFormat format;
   guint threads;
   gboolean strict, quiet, runs, help;
@@ -45,6 +46,7 @@ typedef struct {
 extern const TnCommand tn_command_run;
 extern const TnCommand tn_command_check;
 extern const TnCommand tn_command_explain;
+extern const TnCommand tn_command_export;
 extern const TnCommand tn_command_blocks;
 extern const TnCommand tn_command_schema;
 extern const TnCommand tn_command_one_block;

@@ -56,6 +56,7 @@ typedef struct {
 
 /* Each block's file completes this type for itself. It starts zeroed. */
 typedef struct TnState TnState;
+typedef struct TnSqlJob TnSqlJob; /* blocks/sql-job.h */
 
 typedef struct {
   const char *name;
@@ -90,6 +91,12 @@ typedef struct {
   void (*clear) (TnState *state);
   void (*free_parcel) (TnParcel *parcel);
   void (*free_memo) (TnMemo *memo);
+
+  /* After `plan`, in place of the rest: the node as another engine's SQL. Without it, engines refuse the
+   * block. */
+  void (*to_sql) (TnSqlJob *step, const TnState *state, const TnSettings *settings);
+  /* The settings with which its columns follow the data, if `to_sql` cannot express those. */
+  const char *sql_lacks;
 
   /* For a block that matches a left and a right table: fills in the match report. It comes between `plan` and
    * `clear` in place of the rest, with both inputs whole and no output wanted. */

@@ -85,7 +85,7 @@ struct TnJob {
   gboolean again;          /* with a failure, or from `verify`: this run is void; start again */
   /* JSON that tells the node's form what was found, even if the node fails. Each key is optional:
    * {"detected": {SETTING: the value in force while it is unset}, "choices": {SETTING: [values to offer]},
-   *  "lines": [a file's first lines]} */
+   *  "lines": [a file's first lines], "headings": [the value that each of a pivot's new columns is for]} */
   GBytes *details;
 
   GArray *lineage;

@@ -1,4 +1,4 @@
-core_sources += files('block.c', 'gate.c', 'job.c', 'registry.c')
+core_sources += files('block.c', 'gate.c', 'job.c', 'registry.c', 'sql-job.c')
 
 subdir('matching')
 

@@ -3,24 +3,17 @@
 #pragma once
 
 #include "engine/run.h"
-#include "sql/dialect.h"
-
-typedef struct {
-  char *node; /* whose statement it is; NULL for a setting of the session */
-  char *sql;  /* one statement, without its semicolon */
-  /* It gives no rows, or fails with a message that begins with TN_SQL_FAILURE. It has to be run to its end. */
-  gboolean is_check;
-} TnStatement;
+#include "sql/writer.h"
 
 /* A table that leaves the engine: the input of a `write` node, or the printed port. */
 typedef struct {
-  char *node;
+  const char *node;
   TnSchema *schema;
   /* Both give the schema's columns by position, under names that may differ, and the rows in order. In the
    * first, every column is text in Tenon's spelling and a blank is NULL. In the second each has the engine's
    * own type, or is text where the engine has none that holds it. */
-  char *text_query;
-  char *typed_query;
+  const char *text_query;
+  const char *typed_query;
   /* The node's block and settings, which say the target and its format (blocks/files/write.h) and can write
    * the rows of `text_query` just as the built-in engine does. NULL for a printed port. */
   const TnBlock *block;
@@ -43,6 +36,9 @@ typedef struct {
   TnDialect dialect;
   /* One port to give instead of the writes; NULL for the pipeline's `write` nodes. */
   const char *node, *port;
+  /* The script is to be kept, so it checks that its inputs still have the columns and types that it was made
+   * for, and holds no copy of a file's rows. */
+  gboolean for_later;
 } TnExportOptions;
 
 /* NULL, with an error for each node that the engine cannot express exactly. */
@@ -53,7 +49,7 @@ void tn_script_free (TnScript *script);
 /* A statement that has the engine write an output to `path` instead of its target, so that the target can
  * appear only on success. It is CSV without a header: commas, doubled quotes, LF, and nothing for a blank.
  * DuckDB writes one file. Spark replaces a folder, whose part-* files hold the rows in the order of their
- * names. In a table of one column a blank is written as "". */
+ * names. A row of only blanks begins with "". */
 char *tn_script_stage (const TnScript *script, guint output, const char *path);
 
 /* The whole script for a person to read and run: the statements, and then each output written to its own

@@ -2,6 +2,8 @@ core_sources += files(
   'cache.c',
   'evaluate.c',
   'executor.c',
+  'export-output.c',
+  'export.c',
   'planner.c',
   'puller.c',
   'pump.c',

@@ -1,6 +1,7 @@
 #include "expr/expression.h"
 
 #include "expr/check.h"
+#include "expr/sql-terms.h"
 #include "expr/zone.h"
 #include "table/spell.h"
 
@@ -93,6 +94,12 @@ tn_expression_free (TnExpression *expression)
   tn_arena_clear (&expression->arena);
   tn_syntax_tree_free (expression->tree);
   g_free (expression);
+}
+
+const TnTerm *
+tn_expression_root (const TnExpression *expression)
+{
+  return expression->root;
 }
 
 TnType

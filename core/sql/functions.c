@@ -11,8 +11,8 @@ tn_sql_replace (TnSql *sql, const char *text, const char *pattern, const char *w
 
   if (sql->dialect == TN_SPARK)
     g_strdelimit (own, "\\", '$');
-  return tn_sqlf (sql, "regexp_replace(%s, %s, %s%s)", text, tn_sql_text (sql, pattern), tn_sql_text (sql, own),
-                  tn_sql_either (sql, ", 'g'", ""));
+  return tn_sqlf (sql, "regexp_replace(%s, %s, %s%s)", text, tn_sql_text (sql, pattern),
+                  tn_sql_text (sql, own), tn_sql_either (sql, ", 'g'", ""));
 }
 
 const char *
@@ -33,8 +33,8 @@ static const char *
 fail (TnSql *sql, const char *before, const char *after)
 {
   return tn_sqlf (sql, "%s('" TN_SQL_FAILURE "' || node || %s || CAST(x AS STRING) || %s)",
-                  tn_sql_either (sql, "error", "raise_error"), tn_sql_text (sql, tn_sqlf (sql, ": %s", before)),
-                  tn_sql_text (sql, after));
+                  tn_sql_either (sql, "error", "raise_error"),
+                  tn_sql_text (sql, tn_sqlf (sql, ": %s", before)), tn_sql_text (sql, after));
 }
 
 /* `result`, unless x has one of the characters that the engine would get wrong. */
@@ -83,13 +83,14 @@ spell_float (TnSql *sql)
 static const char *
 spell_seconds (TnSql *sql)
 {
-  return tn_sqlf (sql, "CAST(%s AS STRING)\n    || %s",
-                  tn_sql_call (sql, TN_SQL_FROM_MICROS, "CAST(floor(x) AS BIGINT) * 1000000"),
-                  tn_sql_replace (sql, "CAST(CAST(x - floor(x) AS DECIMAL(10, 9)) AS STRING)", "^0|[.]?0+$", ""));
+  return tn_sqlf (
+    sql, "CAST(%s AS STRING)\n    || %s",
+    tn_sql_call (sql, TN_SQL_FROM_MICROS, "CAST(floor(x) AS BIGINT) * 1000000"),
+    tn_sql_replace (sql, "CAST(CAST(x - floor(x) AS DECIMAL(10, 9)) AS STRING)", "^0|[.]?0+$", ""));
 }
 
 static const char *
-finite (TnSql *sql)
+check_finite (TnSql *sql)
 {
   return tn_sqlf (sql, "CASE WHEN isnan(x - x) THEN %s ELSE x END",
                   fail (sql, "A result is infinite or undefined (", ")."));
@@ -118,7 +119,8 @@ list_unsettled_characters (TnSql *sql)
 static const char *
 composed (TnSql *sql)
 {
-  const char *characters = tn_sqlf (sql, "%s]|[\\p{Mn}&&[^\\x{900}-\\x{EFF}\\x{FE0F}]][\\p{Mn}", list_unsettled_characters (sql));
+  const char *characters =
+    tn_sqlf (sql, "%s]|[\\p{Mn}&&[^\\x{900}-\\x{EFF}\\x{FE0F}]][\\p{Mn}", list_unsettled_characters (sql));
   return unless_it_has (sql, characters, "put into Unicode's composed form", "x");
 }
 
@@ -127,7 +129,8 @@ fold_case (TnSql *sql)
 {
   return unless_it_has (
     sql,
-    "\\x{149}\\x{345}\\x{3D0}-\\x{3F5}\\x{587}\\x{1C80}-\\x{1C88}\\x{1E9A}\\x{1E9B}\\x{1F80}-\\x{1FFC}\\x{FB00}-\\x{FB17}",
+    "\\x{149}\\x{345}\\x{3D0}-\\x{3F5}\\x{587}\\x{1C80}-\\x{1C88}\\x{1E9A}\\x{1E9B}\\x{1F80}-\\x{1FFC}\\x{"
+    "FB00}-\\x{FB17}",
     "compare without its case",
     "replace(replace(replace(replace(lower(replace(x, 'İ', 'i\u0307')), 'ß', 'ss'), 'ς', 'σ'), 'ſ', 's'), "
     "'\u00B5', '\u03BC')");
@@ -136,8 +139,9 @@ fold_case (TnSql *sql)
 static const char *
 upper (TnSql *sql)
 {
-  return unless_it_has (sql, "\\x{149}\\x{1F0}\\x{390}\\x{3B0}\\x{587}\\x{1E96}-\\x{1E9A}\\x{1F50}-\\x{1FFC}\\x{FB00}-\\x{FB17}",
-                        "make a capital", "upper(replace(x, 'ß', 'ẞ'))");
+  return unless_it_has (
+    sql, "\\x{149}\\x{1F0}\\x{390}\\x{3B0}\\x{587}\\x{1E96}-\\x{1E9A}\\x{1F50}-\\x{1FFC}\\x{FB00}-\\x{FB17}",
+    "make a capital", "upper(replace(x, 'ß', 'ẞ'))");
 }
 
 static const char *
@@ -154,8 +158,8 @@ no_accents (TnSql *sql)
       g_string_append_unichar (bare, parts[0]);
     }
   }
-  const char *translated = tn_sqlf (sql, "translate(x,\n      %s,\n      %s)", tn_sql_text (sql, accented->str),
-                                    tn_sql_text (sql, bare->str));
+  const char *translated = tn_sqlf (sql, "translate(x,\n      %s,\n      %s)",
+                                    tn_sql_text (sql, accented->str), tn_sql_text (sql, bare->str));
   return tn_sqlf (sql, "CASE WHEN %s(x) = length(x) THEN x\n    ELSE %s END",
                   tn_sql_either (sql, "strlen", "octet_length"),
                   tn_sql_replace (sql, translated, "[\\x{300}-\\x{36F}]", ""));
@@ -166,14 +170,15 @@ narrow (TnSql *sql)
 {
   const char *letters = "list_sort(list_distinct(string_split(x || other, '')))";
 
-  return tn_sqlf (sql,
-                  "CASE WHEN strlen(x) = length(x) AND strlen(other) = length(other) THEN x\n"
-                  "    WHEN len(%1$s) > 127 THEN %2$s\n"
-                  "    ELSE translate(x, array_to_string(%1$s, ''),\n"
-                  "      array_to_string([chr(CAST(i AS INTEGER)) FOR i IN range(1, 128)], '')) END",
-                  letters,
-                  fail (sql, "The text \"",
-                        "\" and its partner have more than the 127 different characters that DuckDB can compare."));
+  return tn_sqlf (
+    sql,
+    "CASE WHEN strlen(x) = length(x) AND strlen(other) = length(other) THEN x\n"
+    "    WHEN len(%1$s) > 127 THEN %2$s\n"
+    "    ELSE translate(x, array_to_string(%1$s, ''),\n"
+    "      array_to_string([chr(CAST(i AS INTEGER)) FOR i IN range(1, 128)], '')) END",
+    letters,
+    fail (sql, "The text \"",
+          "\" and its partner have more than the 127 different characters that DuckDB can compare."));
 }
 
 typedef struct {
@@ -189,23 +194,28 @@ typedef struct {
 static const Definition definitions[TN_N_SQL_FUNCTIONS] = {
   [TN_SQL_INSTANT] = { "instant", "x STRING", "TIMESTAMP_NTZ", .write = instant },
   [TN_SQL_CLOCK_SECONDS] = { "clock_seconds", "x STRING", "DECIMAL(30, 9)",
-                             .body = "CAST(substr(x, 1, 2) AS INTEGER) * 3600 + CAST(substr(x, 4, 2) AS INTEGER) * 60\n"
-                             "    + CAST('0' || substr(x, 7) AS DECIMAL(30, 9))" },
+                             .body = "CAST(substr(x, 1, 2) AS INTEGER) * 3600 + CAST(substr(x, 4, 2) AS "
+                                     "INTEGER) * 60\n"
+                                     "    + CAST('0' || substr(x, 7) AS DECIMAL(30, 9))" },
   [TN_SQL_FRACTION] = { .built_in = { "CAST('0' || regexp_extract({0}, '[.][0-9]+', 0) AS DECIMAL(10, 9))",
-                                      "CAST('0' || regexp_extract({0}, '[.][0-9]+', 0) AS DECIMAL(10, 9))" } },
+                                      "CAST('0' || regexp_extract({0}, '[.][0-9]+', 0) AS DECIMAL(10, "
+                                      "9))" } },
   [TN_SQL_WHOLE_SECOND] = { "whole_second", "x STRING", "STRING", .write = whole_second },
   [TN_SQL_SHORTEST] = { "shortest", "x DOUBLE", "STRING",
                         "CASE WHEN x IS NULL THEN NULL\n"
-                        "    WHEN CAST(format_string('%.14e', x) AS DOUBLE) = x THEN format_string('%.14e', x)\n"
-                        "    WHEN CAST(format_string('%.15e', x) AS DOUBLE) = x THEN format_string('%.15e', x)\n"
+                        "    WHEN CAST(format_string('%.14e', x) AS DOUBLE) = x THEN format_string('%.14e', "
+                        "x)\n"
+                        "    WHEN CAST(format_string('%.15e', x) AS DOUBLE) = x THEN format_string('%.15e', "
+                        "x)\n"
                         "    ELSE format_string('%.16e', x) END",
                         .built_in = { "CAST({0} AS STRING)" } },
   [TN_SQL_SPELL_FLOAT] = { "spell_float", "x DOUBLE", "STRING", .write = spell_float,
                            .built_in = { "CAST({0} AS STRING)" } },
   [TN_SQL_SPELL_SECONDS] = { "spell_seconds", "x DECIMAL(30, 9)", "STRING", .write = spell_seconds },
   [TN_SQL_MICROS] = { .built_in = { "epoch_us({0})", "unix_micros(CAST({0} AS TIMESTAMP))" } },
-  [TN_SQL_FROM_MICROS] = { .built_in = { "make_timestamp({0})", "CAST(timestamp_micros({0}) AS TIMESTAMP_NTZ)" } },
-  [TN_SQL_FINITE] = { "finite", "x DOUBLE, node STRING", "DOUBLE", .write = finite },
+  [TN_SQL_FROM_MICROS] = { .built_in = { "make_timestamp({0})",
+                                         "CAST(timestamp_micros({0}) AS TIMESTAMP_NTZ)" } },
+  [TN_SQL_FINITE] = { "finite", "x DOUBLE, node STRING", "DOUBLE", .write = check_finite },
   [TN_SQL_COMPOSED] = { "composed", TEXT_OF_A_NODE, .write = composed, .built_in = { "nfc_normalize({0})" } },
   [TN_SQL_FOLD_CASE] = { "fold_case", TEXT_OF_A_NODE, .write = fold_case },
   [TN_SQL_UPPER] = { "upper", TEXT_OF_A_NODE, .write = upper, .built_in = { "upper({0})" } },
@@ -222,10 +232,11 @@ define (TnSql *sql, const Definition *function)
   g_autofree char *names = g_regex_replace_literal (types, function->parameters, -1, 0, "", 0, NULL);
 
   tn_sql_add_opening (
-    sql, sql->dialect == TN_DUCKDB
-           ? tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY MACRO tenon_%s(%s) AS\n  %s", function->name, names, body)
-           : tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY FUNCTION tenon_%s(%s) RETURNS %s RETURN\n  %s",
-                      function->name, function->parameters, function->result, body));
+    sql,
+    sql->dialect == TN_DUCKDB
+      ? tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY MACRO tenon_%s(%s) AS\n  %s", function->name, names, body)
+      : tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY FUNCTION tenon_%s(%s) RETURNS %s RETURN\n  %s",
+                 function->name, function->parameters, function->result, body));
 }
 
 const char *

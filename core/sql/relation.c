@@ -66,6 +66,13 @@ tn_sql_over (TnSql *sql, const char *partition, const char *order, const char *f
   return tn_sqlf (sql, "OVER (%s)", list->str);
 }
 
+const char *
+tn_sql_last_present (TnSql *sql, const char *value)
+{
+  return tn_sql_fill (
+    sql, tn_sql_either (sql, "last_value({0} IGNORE NULLS)", "last_value({0}) IGNORE NULLS"), &value);
+}
+
 /* Whether it is one quoted name, in which quotes come only in pairs. */
 static gboolean
 is_column (const TnSql *sql, const char *expression)
@@ -97,7 +104,8 @@ const char *
 tn_sql_settle (TnSql *sql, TnSqlTable *table, const char *part)
 {
   if (table->held != NULL)
-    table->name = tn_sql_add_view (sql, part, tn_sqlf (sql, "SELECT *%s\nFROM %s", table->held->str, table->name));
+    table->name =
+      tn_sql_add_view (sql, part, tn_sqlf (sql, "SELECT *%s\nFROM %s", table->held->str, table->name));
   table->held = NULL;
   return table->name;
 }
@@ -212,7 +220,8 @@ tn_select_from (TnSql *sql, const TnSqlSelect *select, const char *part, const c
 }
 
 TnSqlTable
-tn_select_rows (TnSql *sql, const TnSchema *schema, const TnSqlTable *table, const char *part, const char *from)
+tn_select_rows (TnSql *sql, const TnSchema *schema, const TnSqlTable *table, const char *part,
+                const char *from)
 {
   TnSqlSelect select = tn_select_new (schema);
 
@@ -230,7 +239,8 @@ has_only_counters (const TnSqlTable *table)
   return TRUE;
 }
 
-/* The order is the select's number, then places that all counters share, then places for each sorted table. */
+/* The order is the select's number, then places that all counters share, then places for each sorted table.
+ */
 static TnSqlSelect
 pad_order (TnSql *sql, const TnSqlSelect *selects, guint count, guint index, guint n_shared)
 {
@@ -241,7 +251,9 @@ pad_order (TnSql *sql, const TnSqlSelect *selects, guint count, guint index, gui
   tn_select_order (sql, &padded, (TnSqlOrder){ tn_sqlf (sql, "%u", index + 1), .is_counter = TRUE });
   for (guint i = 0; i < n_shared; i++)
     tn_select_order (sql, &padded,
-                     i < own->n_order && has_only_counters (own) ? own->order[i] : (TnSqlOrder){ "NULL", .is_counter = TRUE });
+                     i < own->n_order && has_only_counters (own)
+                       ? own->order[i]
+                       : (TnSqlOrder){ "NULL", .is_counter = TRUE });
   for (guint other = 0; other < count; other++) {
     for (guint i = 0; !has_only_counters (&selects[other].table) && i < selects[other].table.n_order; i++) {
       TnSqlOrder order = selects[other].table.order[i];
@@ -253,7 +265,8 @@ pad_order (TnSql *sql, const TnSqlSelect *selects, guint count, guint index, gui
 }
 
 TnSqlTable
-tn_select_stack (TnSql *sql, const TnSqlSelect *selects, const char *const *froms, guint count, const char *part)
+tn_select_stack (TnSql *sql, const TnSqlSelect *selects, const char *const *froms, guint count,
+                 const char *part)
 {
   GString *query = tn_sql_list (sql);
   TnSqlTable named = { 0 };

@@ -30,9 +30,12 @@ const char *tn_sql_counters (TnSql *sql, const TnSqlTable *table);
 const char *tn_sql_is_present (TnSql *sql, const TnSqlTable *table);
 /* "OVER (…)". `partition` and `order` may be empty, and `frame` NULL. */
 const char *tn_sql_over (TnSql *sql, const char *partition, const char *order, const char *frame);
+#define TN_SQL_ROWS_SO_FAR "ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
+/* The window function for the last value that is not blank. */
+const char *tn_sql_last_present (TnSql *sql, const char *value);
 
-/* Gives an expression a hidden column, unless it is a column. What is held can be used once the table has been
- * settled, which makes a view with that part of a name if there is need, and gives the table's name. */
+/* Gives an expression a hidden column, unless it is a column. What is held can be used once the table has
+ * been settled, which makes a view with that part of a name if there is need, and gives the table's name. */
 const char *tn_sql_hold (TnSql *sql, TnSqlTable *table, const char *purpose, const char *expression);
 const char *tn_sql_settle (TnSql *sql, TnSqlTable *table, const char *part);
 

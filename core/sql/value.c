@@ -16,7 +16,8 @@ tn_sql_type (TnSql *sql, TnType type)
     return "DECIMAL(30, 9)";
   if (type.kind == TN_DECIMAL)
     return tn_sqlf (sql, "DECIMAL(%d, %d)",
-                    MAX (type.digits, type.scale + 1) <= TN_READ_DIGITS ? TN_READ_DIGITS : TN_MAX_DIGITS, type.scale);
+                    MAX (type.digits, type.scale + 1) <= TN_READ_DIGITS ? TN_READ_DIGITS : TN_MAX_DIGITS,
+                    type.scale);
   return type.kind == TN_TIMESTAMP ? tn_sql_either (sql, "TIMESTAMP", "TIMESTAMP_NTZ") : names[type.kind];
 }
 
@@ -29,7 +30,8 @@ tn_sql_cast (TnSql *sql, const char *expression, TnType type)
 TnSqlValue
 tn_sql_constant (TnSql *sql, const char *spelling, TnType type)
 {
-  return (TnSqlValue){ spelling[0] != '\0' ? tn_sql_text (sql, spelling) : "CAST(NULL AS STRING)", type, TRUE };
+  return (TnSqlValue){ spelling[0] != '\0' ? tn_sql_text (sql, spelling) : "CAST(NULL AS STRING)", type,
+                       TRUE };
 }
 
 const char *
@@ -111,7 +113,8 @@ tn_sql_key (TnSql *sql, TnSqlValue value, TnType type, TnIgnore ignore)
   const char *read = tn_sql_read_as (sql, value, type);
 
   if (type.kind == TN_FLOAT && value.type.kind != TN_FLOAT && value.type.long_whole)
-    return tn_sql_refuse_with (sql, NULL, "a comparison of floats with whole numbers that a float cannot hold",
+    return tn_sql_refuse_with (sql, NULL,
+                               "a comparison of floats with whole numbers that a float cannot hold",
                                "Give both columns one type.");
   return type.kind == TN_TEXT ? normalize (sql, read, ignore) : read;
 }
@@ -128,9 +131,10 @@ tn_sql_unify (TnSql *sql, TnSqlValue *values, guint n_values, TnType type)
                   (value->is_spelled || value->type.kind != type.kind || value->type.scale != type.scale);
   }
   for (TnSqlValue *value = values; value < values + n_values; value++) {
-    const char *expression = value->sql == NULL ? tn_sql_cast (sql, "NULL", is_spelled ? tn_type_of (TN_TEXT) : type)
-                             : is_spelled       ? tn_sql_spell (sql, *value)
-                                                : tn_sql_read_as (sql, *value, type);
+    const char *expression = value->sql == NULL
+                               ? tn_sql_cast (sql, "NULL", is_spelled ? tn_type_of (TN_TEXT) : type)
+                             : is_spelled ? tn_sql_spell (sql, *value)
+                                          : tn_sql_read_as (sql, *value, type);
     *value = (TnSqlValue){ expression, type, is_spelled };
   }
 }

@@ -1,8 +1,8 @@
 /* Tenon's values in an engine. A column stays text in Tenon's spelling wherever the engine's own type would
  * lose that (1.5 beside 1.50), and is converted each time that its value matters. A blank is NULL.
  *
- * The engines' own types are BIGINT, DECIMAL, DOUBLE, BOOLEAN, DATE and a timestamp without a zone, in UTC for
- * an instant. Times of day and timestamps with nanoseconds, which Spark lacks, are decimal seconds. */
+ * The engines' own types are BIGINT, DECIMAL, DOUBLE, BOOLEAN, DATE and a timestamp without a zone, in UTC
+ * for an instant. Times of day and timestamps with nanoseconds, which Spark lacks, are decimal seconds. */
 #pragma once
 
 #include "compute/normalize.h"

@@ -165,15 +165,22 @@ tn_sql_failure (TnSql *sql, const char *message)
 }
 
 void
-tn_sql_check_empty (TnSql *sql, const char *from, const char *before, const char *after)
+tn_sql_check (TnSql *sql, const char *from, const char *message)
 {
-  const char *message =
-    tn_sqlf (sql, "%s || CAST(count(*) AS STRING) || %s", tn_sql_text (sql, before), tn_sql_text (sql, after));
-
   tn_sql_add_statement (
     sql, tn_sqlf (sql, "SELECT CASE WHEN count(*) > 0 THEN %s END AS failure\nFROM %s\nHAVING count(*) > 0",
                   tn_sql_failure (sql, message), from));
   g_array_index (sql->statements, TnStatement, sql->statements->len - 1).is_check = TRUE;
+}
+
+void
+tn_sql_check_empty (TnSql *sql, const char *from, const char *before, const char *after)
+{
+  const char *message = tn_sql_text (sql, before);
+
+  if (after != NULL)
+    message = tn_sqlf (sql, "%s || CAST(count(*) AS STRING) || %s", message, tn_sql_text (sql, after));
+  tn_sql_check (sql, from, message);
 }
 
 const char *
@@ -194,5 +201,6 @@ tn_sql_refuse_with (TnSql *sql, const char *setting, const char *what, const cha
 const char *
 tn_sql_refuse (TnSql *sql, const char *setting, const char *what)
 {
-  return tn_sql_refuse_with (sql, setting, what, "Do without it, or run this pipeline on the built-in engine.");
+  return tn_sql_refuse_with (sql, setting, what,
+                             "Do without it, or run this pipeline on the built-in engine.");
 }

@@ -59,7 +59,9 @@ void tn_sql_add_statement (TnSql *sql, const char *statement);
 
 /* An expression that fails the run in the node's name. `message` is an expression too. */
 const char *tn_sql_failure (TnSql *sql, const char *message);
-/* Fails the run if `from` has a row, with their count between the two texts. */
+/* Fails the run if `from` has a row. `message` may aggregate those rows. */
+void tn_sql_check (TnSql *sql, const char *from, const char *message);
+/* The same with their count between two texts; or with only `before`, if `after` is NULL. */
 void tn_sql_check_empty (TnSql *sql, const char *from, const char *before, const char *after);
 
 /* Says that the engine has no exact equal of `what`, and gives a stand-in so that writing can go on. */

@@ -4,6 +4,7 @@
 
 #include "blocks/block.h"
 #include "expr/expression.h"
+#include "expr/sql.h"
 
 #include <stdatomic.h>
 

@@ -1,5 +1,6 @@
 #include "blocks/calculate/calculation.h"
 #include "blocks/gate.h"
+#include "blocks/sql-job.h"
 
 enum { RESULT, REJECTED };
 
@@ -81,6 +82,19 @@ clear (TnState *state)
   tn_calculation_clear (&state->condition);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  TnSqlTable *table = step->inputs;
+  const TnSqlValue value =
+    tn_expression_to_sql (state->condition.expression, step->sql, table->columns, "where");
+  const char *test = tn_sql_read_as (step->sql, value, value.type);
+
+  tn_sql_job_give_rows (step, RESULT, table, tn_sqlf (step->sql, "%s\nWHERE %s", table->name, test));
+  tn_sql_job_give_rows (step, REJECTED, table,
+                        tn_sqlf (step->sql, "%s\nWHERE %s IS NOT TRUE", table->name, test));
+}
+
 const TnBlock tn_block_filter = {
   .name = "filter",
   .title = N_("Filter"),
@@ -104,6 +118,7 @@ const TnBlock tn_block_filter = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .step = take_chunk,
   .conclude = conclude,
   .clear = clear,

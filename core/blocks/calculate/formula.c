@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 #include "blocks/calculate/calculation.h"
+#include "blocks/sql-job.h"
 
 typedef struct {
   const char *name;
@@ -178,6 +179,28 @@ clear (TnState *state)
   g_free (state->places);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  TnSqlTable *table = step->inputs;
+  TnSqlSelect select = tn_select_new (step->job->outputs[0].schema);
+  g_autofree TnSqlValue *columns = g_new0 (TnSqlValue, select.schema->n_columns);
+
+  memcpy (columns, table->columns, table->n_columns * sizeof *columns);
+  for (guint i = 0; i < state->n_formulas; i++) {
+    TnSqlValue value =
+      tn_expression_to_sql (state->calculations[i].expression, step->sql, columns, "columns");
+    if (i + 1 < state->n_formulas)
+      value.sql = tn_sql_hold (step->sql, table, "formula", value.sql);
+    tn_sql_settle (step->sql, table, "formula");
+    columns[state->places[i]] = value;
+  }
+  for (guint i = 0; i < select.schema->n_columns; i++)
+    tn_select_add (step->sql, &select, columns[i]);
+  tn_select_order_as (step->sql, &select, table);
+  tn_sql_job_give (step, 0, &select, table->name);
+}
+
 const TnBlock tn_block_formula = {
   .name = "formula",
   .title = N_("Formula"),
@@ -201,6 +224,7 @@ const TnBlock tn_block_formula = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .step = take_chunk,
   .conclude = conclude,
   .clear = clear,

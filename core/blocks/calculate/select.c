@@ -3,7 +3,9 @@
 #include "blocks/calculate/conversion.h"
 #include "blocks/calculate/held.h"
 #include "blocks/calculate/items.h"
+#include "blocks/sql-job.h"
 #include "expr/exact.h"
+#include "expr/sql.h"
 
 struct TnSettings {
   TnList columns;
@@ -248,6 +250,35 @@ clear (TnState *state)
   g_free (state->picks);
 }
 
+static TnSqlValue
+convert_in_sql (TnSql *sql, TnSqlValue value, TnType type)
+{
+  const TnKind from = value.type.kind;
+
+  if (type.kind == TN_TEXT || (tn_kind_is_number (from) && tn_kind_is_number (type.kind) && from < type.kind))
+    return (TnSqlValue){ tn_sql_spell (sql, value), type, TRUE };
+  if (from == TN_ANY)
+    return tn_sql_constant (sql, "", type);
+  return tn_sql_value (tn_sql_refuse_with (sql, "types", "`types` other than text or a wider kind of number",
+                                           "Use cast in a formula."),
+                       type);
+}
+
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  TnSqlSelect select = tn_select_new (step->job->outputs[0].schema);
+
+  for (guint i = 0; i < state->n_picks; i++) {
+    const TnSqlValue value = step->inputs->columns[state->picks[i].column];
+    const TnType type = select.schema->columns[i].type;
+    tn_select_add (step->sql, &select,
+                   type.kind == value.type.kind ? value : convert_in_sql (step->sql, value, type));
+  }
+  tn_select_order_as (step->sql, &select, step->inputs);
+  tn_sql_job_give (step, 0, &select, step->inputs->name);
+}
+
 const TnBlock tn_block_select = {
   .name = "select",
   .title = N_("Select"),
@@ -270,6 +301,8 @@ const TnBlock tn_block_select = {
   },
   .describe = describe,
   .plan = plan,
+  .to_sql = to_sql,
+  .sql_lacks = "`types` other than text or a wider kind of number",
   .step = take_chunk,
   .gather = tn_held_gather,
   .finish = finish,

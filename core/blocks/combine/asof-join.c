@@ -1,3 +1,4 @@
+#include "blocks/combine/combine-sql.h"
 #include "blocks/matching/matching.h"
 
 #include "base/phrase.h"
@@ -205,6 +206,12 @@ clear (TnState *state)
   g_free (state->widest_gaps);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_asof_to_sql (step, &state->matching, &state->rule);
+}
+
 const TnBlock tn_block_asof_join = {
   .name = "asofJoin",
   .title = N_ ("As-of Join"),
@@ -227,6 +234,7 @@ const TnBlock tn_block_asof_join = {
   .describe = describe,
   .suggest = tn_suggest_ordered_key_column,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .begin = begin,
   .step = step,

@@ -1,3 +1,4 @@
+#include "blocks/matching/matching-sql.h"
 #include "blocks/matching/pairing.h"
 
 struct TnSettings {
@@ -34,5 +35,6 @@ const TnBlock tn_block_cross_join = {
                "store,month\nNorth,Jan\nNorth,Feb\nSouth,Jan\nSouth,Feb\n" },
   .describe = describe,
   .plan = plan,
+  .to_sql = tn_pairing_to_sql,
   TN_PAIRING_FUNCTIONS,
 };

@@ -1,4 +1,5 @@
 #include "base/phrase.h"
+#include "blocks/combine/combine-sql.h"
 #include "blocks/combine/fuzzy-match-plan.h"
 #include "blocks/matching/own-column.h"
 #include "match/suggest.h"
@@ -249,6 +250,12 @@ clear (TnState *state)
   tn_matching_clear (&state->matching);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings)
+{
+  tn_fuzzy_to_sql (step, &state->matching, settings);
+}
+
 const TnBlock tn_block_fuzzy_match = {
   .name = "fuzzyMatch",
   .title = N_("Fuzzy Match"),
@@ -273,6 +280,7 @@ const TnBlock tn_block_fuzzy_match = {
   .validate = tn_fuzzy_settings_validate,
   .suggest = tn_suggest_similar_key_column,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .step = step,
   .finish = finish,

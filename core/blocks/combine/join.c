@@ -1,3 +1,4 @@
+#include "blocks/matching/matching-sql.h"
 #include "blocks/matching/pairing.h"
 
 #include "base/phrase.h"
@@ -277,6 +278,7 @@ const TnBlock tn_block_join = {
   .describe = describe,
   .suggest = tn_suggest_on,
   .plan = plan,
+  .to_sql = tn_pairing_to_sql,
   .conclude = conclude,
   TN_PAIRING_FUNCTIONS,
 };

@@ -1,3 +1,4 @@
+#include "blocks/matching/matching-sql.h"
 #include "blocks/matching/pairing.h"
 
 #include "base/phrase.h"
@@ -81,6 +82,7 @@ const TnBlock tn_block_lookup = {
   .describe = describe,
   .suggest = tn_suggest_key_column,
   .plan = plan,
+  .to_sql = tn_pairing_to_sql,
   .conclude = conclude,
   TN_PAIRING_FUNCTIONS,
 };

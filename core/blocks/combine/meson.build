@@ -16,3 +16,4 @@ core_sources += files(
   '../../match/closest-shelves.c',
   '../../match/closest.c',
 )
+core_sources += files('asof-join-sql.c', 'fuzzy-match-sql.c', 'stacking-sql.c')

@@ -1,4 +1,5 @@
 #include "blocks/block.h"
+#include "blocks/combine/combine-sql.h"
 
 #include "base/phrase.h"
 
@@ -247,6 +248,12 @@ clear (TnState *state)
   g_array_unref (state->sources);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_union_to_sql (step, sources_of (state, 0), state->names_sources);
+}
+
 const TnBlock tn_block_union = {
   .name = "union",
   .title = N_ ("Union"),
@@ -266,6 +273,7 @@ const TnBlock tn_block_union = {
                "item,qty,bin\nbolt,4,\ngear,2,north\n" },
   .describe = describe,
   .plan = plan,
+  .to_sql = to_sql,
   .step = step,
   .clear = clear,
 };

@@ -1,3 +1,4 @@
+#include "blocks/combine/combine-sql.h"
 #include "blocks/matching/layout.h"
 
 #include "base/phrase.h"
@@ -70,6 +71,12 @@ clear (TnState *state)
   tn_layout_clear (&state->layout);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_zip_to_sql (step, &state->layout);
+}
+
 const TnBlock tn_block_zip = {
   .name = "zip",
   .title = N_ ("Zip"),
@@ -86,6 +93,7 @@ const TnBlock tn_block_zip = {
   .example = { "{}", { "sample\nA1\nA2\n", "reading\n0.41\n0.38\n" }, "sample,reading\nA1,0.41\nA2,0.38\n" },
   .describe = describe,
   .plan = plan,
+  .to_sql = to_sql,
   .step = step,
   .finish = finish,
   .clear = clear,

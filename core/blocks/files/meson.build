@@ -12,3 +12,4 @@ core_sources += files(
   'stacking.c',
   'total-row.c',
 )
+core_sources += files('csv-sql.c', 'read-sql.c')

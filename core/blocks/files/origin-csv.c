@@ -50,6 +50,15 @@ take_source (TnOrigin *origin)
   return g_steal_pointer (&((CsvOrigin *) origin)->source);
 }
 
+const TnCsvLayout *
+tn_origin_csv_layout (const TnOrigin *origin, const TnSource **source)
+{
+  if (origin->class->begin != begin)
+    return NULL;
+  *source = ((const CsvOrigin *) origin)->source;
+  return &((const CsvOrigin *) origin)->layout;
+}
+
 static void
 free_origin (TnOrigin *origin)
 {

@@ -4,6 +4,7 @@
 #include "base/workers.h"
 #include "blocks/files/read-settings.h"
 #include "formats/file-type.h"
+#include "io/csv-layout.h"
 #include "io/heading.h"
 #include "io/source.h"
 #include "settings/json.h"
@@ -51,6 +52,8 @@ typedef struct {
 /* Both take the source, and give NULL after an error. */
 TnOrigin *tn_origin_open_csv (TnSource *source, const TnOpening *opening, TnLog *log);
 TnOrigin *tn_origin_open_grid (TnSource *source, TnFileType type, const TnOpening *opening, TnLog *log);
+/* The layout and the bytes of a CSV file; NULL for another format. */
+const TnCsvLayout *tn_origin_csv_layout (const TnOrigin *origin, const TnSource **source);
 
 static inline TnHeadingOptions
 tn_heading_options (const TnFileSettings *settings)

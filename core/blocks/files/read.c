@@ -1,3 +1,4 @@
+#include "blocks/files/read-sql.h"
 #include "blocks/files/reading.h"
 
 #include "io/source.h"
@@ -119,6 +120,12 @@ verify (TnJob *job, G_GNUC_UNUSED TnState *state)
   return job->again = tn_reader_survey (job->memo->reader, &watcher.watcher, &job->log);
 }
 
+static void
+to_sql (TnSqlJob *step, G_GNUC_UNUSED const TnState *state, const TnSettings *settings)
+{
+  tn_read_to_sql (step, &settings->read, step->job->memo != NULL ? step->job->memo->reader : NULL);
+}
+
 const TnBlock tn_block_read = {
   .name = "read",
   .title = N_ ("Read"),
@@ -138,6 +145,8 @@ const TnBlock tn_block_read = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
+  .sql_lacks = "reading standard input or a pipe",
   .finish = finish,
   .generate = generate,
   .conclude = conclude,

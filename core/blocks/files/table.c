@@ -1,3 +1,4 @@
+#include "blocks/files/read-sql.h"
 #include "blocks/files/reading.h"
 
 struct TnSettings {
@@ -35,4 +36,5 @@ const TnBlock tn_block_table = {
   .example = { "{\"csv\": \"size,price\\nS,2.50\\nL,3.10\"}", .result = "size,price\nS,2.50\nL,3.10\n" },
   .describe = describe,
   .plan = plan,
+  .to_sql = tn_loaded_rows_to_sql,
 };

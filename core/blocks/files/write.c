@@ -85,10 +85,18 @@ name_after_file (const char *path)
   return name;
 }
 
+static char
+find_separator (const TnSettings *settings)
+{
+  const char *usual = tn_path_has_extension (settings->path.typed, ".tsv") ? "\t" : ",";
+  return tn_csv_separator (settings->separator != NULL ? settings->separator : usual);
+}
+
 TnWriteTarget
 tn_write_target (const TnSettings *settings)
 {
-  TnWriteTarget target = { &settings->path, find_type (settings), NULL, settings->replace };
+  TnWriteTarget target = { &settings->path,   find_type (settings),      NULL,
+                           settings->replace, find_separator (settings), settings->header };
 
   if (target.type == TN_FILE_XLSX)
     target.part = g_strdup (settings->sheet != NULL ? settings->sheet : "Sheet1");
@@ -172,7 +180,6 @@ start_text (TnJob *job, const TnSettings *settings, TnTextWriter *text)
 {
   const char *path = settings->path.typed;
   const gboolean lines = settings->file_type == AS_JSON_LINES || tn_path_is_json_lines (path);
-  const char *usual = tn_path_has_extension (path, ".tsv") ? "\t" : ",";
 
   *text = (TnTextWriter){
     .file = tn_outputs_open (job->files, settings->path.resolved, path, &job->log),
@@ -180,7 +187,7 @@ start_text (TnJob *job, const TnSettings *settings, TnTextWriter *text)
     .format = find_type (settings) == TN_FILE_CSV ? TN_WRITE_CSV
               : lines                             ? TN_WRITE_JSON_LINES
                                                   : TN_WRITE_JSON,
-    .separator = tn_csv_separator (settings->separator != NULL ? settings->separator : usual),
+    .separator = find_separator (settings),
     .header = settings->header,
     .gzipped = tn_path_is_gzip (path),
   };

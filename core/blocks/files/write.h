@@ -11,6 +11,8 @@ typedef struct {
   TnFileType type;
   char *part; /* its sheet or table; NULL for a file that has none */
   gboolean replace;
+  char separator; /* of CSV */
+  gboolean header;
 } TnWriteTarget;
 
 /* The caller frees `part`. */

@@ -8,3 +8,4 @@ core_sources += files(
   'report.c',
   'settings.c',
 )
+core_sources += files('matching-sql.c', 'pairing-sql.c')

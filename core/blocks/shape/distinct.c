@@ -4,6 +4,7 @@
 #include "blocks/shape/grouping.h"
 #include "blocks/shape/naming.h"
 #include "blocks/shape/records.h"
+#include "blocks/shape/shape-sql.h"
 
 typedef enum { KEEP_FIRST, KEEP_LAST } Keep;
 enum { RESULT, DUPLICATES };
@@ -155,6 +156,12 @@ clear (TnState *state)
     tn_turn_clear (&state->turn);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings)
+{
+  tn_distinct_to_sql (step, &state->grouping, settings->keep == KEEP_LAST);
+}
+
 const TnBlock tn_block_distinct = {
   .name = "distinct",
   .title = N_("Distinct"),
@@ -176,6 +183,7 @@ const TnBlock tn_block_distinct = {
   },
   .describe = describe,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .step = take_chunk,
   .finish = finish,

@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 #include "blocks/block.h"
+#include "blocks/shape/shape-sql.h"
 
 struct TnSettings {
   gint64 rows, skip;
@@ -48,6 +49,12 @@ take_chunk (TnStep *step, TnState *state, TnChunk *chunk)
                        tn_chunk_slice (chunk, (guint32) (first - step->first_row), (guint32) (end - first)));
 }
 
+static void
+to_sql (TnSqlJob *step, G_GNUC_UNUSED const TnState *state, const TnSettings *settings)
+{
+  tn_limit_to_sql (step, (guint64) settings->skip, (guint64) settings->rows);
+}
+
 const TnBlock tn_block_limit = {
   .name = "limit",
   .title = N_("Limit"),
@@ -68,5 +75,6 @@ const TnBlock tn_block_limit = {
   },
   .describe = describe,
   .plan = plan,
+  .to_sql = to_sql,
   .step = take_chunk,
 };

@@ -59,8 +59,8 @@ median_type (TnType type)
   return median;
 }
 
-static TnType
-result_type (TnMeasureFunction function, TnType type)
+TnType
+tn_measure_type (TnMeasureFunction function, TnType type)
 {
   switch (function) {
   case TN_MEASURE_COUNT:
@@ -98,7 +98,7 @@ tn_measure_plan (TnJob *job, TnMeasureFunction function, guint column, const cha
   *measure = (TnMeasure){
     .accumulator = choose_accumulator (function, type.kind),
     .type = type,
-    .result = result_type (function, type),
+    .result = tn_measure_type (function, type),
     .sign = function == TN_MEASURE_MIN ? -1 : 1,
   };
   return TRUE;

@@ -27,6 +27,9 @@ extern const TnChoice tn_measure_choices[];
 gboolean tn_measure_plan (TnJob *job, TnMeasureFunction function, guint column, const char *setting,
                           TnMeasure *measure);
 
+/* Of the result, for a column of that type. */
+TnType tn_measure_type (TnMeasureFunction function, TnType type);
+
 /* Whether the result is one of the column's own cells. */
 static inline gboolean
 tn_measure_picks_a_cell (TnMeasureFunction function)

@@ -17,3 +17,5 @@ core_sources += files(
 
 # The parts of Compare, which groups and emits rows as these blocks do.
 core_sources += files('../check/versions.c', '../check/differences.c')
+
+core_sources += files('rows-sql.c', 'summary-sql.c', 'window-sql.c')

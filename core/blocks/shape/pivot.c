@@ -1,6 +1,7 @@
 /* A pivot is a summary by its rows and its columns together, laid out wide. */
 #include "base/phrase.h"
 #include "blocks/shape/naming.h"
+#include "blocks/shape/shape-sql.h"
 #include "blocks/shape/spread.h"
 #include "blocks/shape/summary.h"
 #include "table/values.h"
@@ -229,6 +230,13 @@ clear (TnState *state)
   tn_arena_clear (&state->arena);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings)
+{
+  tn_pivot_to_sql (step, tn_summary_grouping (state->summary),
+                   tn_sql_measure (step, settings->function, settings->values_from), state->spread.fill);
+}
+
 const TnBlock tn_block_pivot = {
   .name = "pivot",
   .title = N_("Pivot"),
@@ -252,6 +260,7 @@ const TnBlock tn_block_pivot = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .step = take_chunk,
   .gather = gather,

@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "base/phrase.h"
 #include "blocks/shape/row-order.h"
+#include "blocks/shape/shape-sql.h"
 #include "blocks/shape/totals.h"
 #include "table/calendar.h"
 #include "table/values.h"
@@ -270,6 +271,12 @@ generate (TnStep *step, TnState *state, gsize task)
   return tn_chunk_add_built (chunk, &builder) && tn_step_emit (step, 0, g_steal_pointer (&chunk));
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_sequence_to_sql (step, state->from, state->step, state->in_months, state->n_rows);
+}
+
 const TnBlock tn_block_sequence = {
   .name = "sequence",
   .title = N_("Sequence"),
@@ -291,6 +298,7 @@ const TnBlock tn_block_sequence = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .finish = finish,
   .generate = generate,
 };

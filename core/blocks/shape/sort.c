@@ -1,4 +1,5 @@
 #include "blocks/shape/row-order.h"
+#include "blocks/shape/shape-sql.h"
 
 struct TnSettings {
   TnList by;
@@ -59,6 +60,12 @@ clear (TnState *state)
   tn_row_order_clear (&state->order);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_sort_to_sql (step, &state->order);
+}
+
 const TnBlock tn_block_sort = {
   .name = "sort",
   .title = N_("Sort"),
@@ -79,6 +86,7 @@ const TnBlock tn_block_sort = {
   },
   .describe = describe,
   .plan = plan,
+  .to_sql = to_sql,
   .finish = finish,
   .generate = generate,
   .clear = clear,

@@ -4,6 +4,7 @@
 #include "base/phrase.h"
 #include "blocks/shape/row-order.h"
 #include "compute/groups.h"
+#include "settings/json.h"
 
 #define CELLS_PER_TASK 65536U
 #define BLANK_NAME "(blank)"
@@ -69,6 +70,7 @@ static void
 add_columns (const TnSpread *spread, const Axis *columns, TnJob *job)
 {
   TnSchema *result = job->outputs[0].schema;
+  GString *details = g_string_new ("{\"headings\": [");
 
   for (guint32 place = 0; place < columns->length; place++) {
     const TnText value = tn_chunk_cell (spread->cells, spread->n_row_parts, columns->heads[place]);
@@ -80,7 +82,9 @@ add_columns (const TnSpread *spread, const Axis *columns, TnJob *job)
       tn_log_note (&job->log, "namesFrom", "The name %s is taken, so the column for that value is %s.",
                    tn_named (wanted).text, tn_named (name).text);
     tn_schema_add_like (result, name, &spread->values)->role = TN_ROLE_ADDED;
+    tn_json_append_string (g_string_append (details, place > 0 ? ", " : ""), value.length > 0 ? wanted : "");
   }
+  job->details = g_string_free_to_bytes (g_string_append (details, "]}"));
 }
 
 typedef struct {

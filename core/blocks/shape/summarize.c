@@ -1,5 +1,6 @@
 #include "base/phrase.h"
 #include "blocks/shape/naming.h"
+#include "blocks/shape/shape-sql.h"
 #include "blocks/shape/summary.h"
 
 typedef struct {
@@ -163,6 +164,17 @@ clear (TnState *state)
   g_clear_pointer (&state->summary, tn_summary_free);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings)
+{
+  const Measure *wanted = tn_list_items (settings->measures, Measure);
+  g_autofree TnSqlMeasure *measures = g_new (TnSqlMeasure, settings->measures.length);
+
+  for (guint i = 0; i < settings->measures.length; i++)
+    measures[i] = tn_sql_measure (step, wanted[i].function, wanted[i].column);
+  tn_summarize_to_sql (step, tn_summary_grouping (state->summary), measures);
+}
+
 const TnBlock tn_block_summarize = {
   .name = "summarize",
   .title = N_("Summarize"),
@@ -187,6 +199,7 @@ const TnBlock tn_block_summarize = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .step = take_chunk,
   .gather = gather,

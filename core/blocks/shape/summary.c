@@ -404,3 +404,9 @@ tn_summary_whole (const TnSummary *summary, TnJob *job)
     tn_chunk_unref (chunks[i]);
   return all;
 }
+
+const TnGrouping *
+tn_summary_grouping (const TnSummary *summary)
+{
+  return &summary->grouping;
+}

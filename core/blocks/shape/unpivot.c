@@ -1,6 +1,7 @@
 #include "base/phrase.h"
 #include "blocks/shape/grouping.h"
 #include "blocks/shape/naming.h"
+#include "blocks/shape/shape-sql.h"
 #include "settings/json.h"
 #include "table/values.h"
 
@@ -246,6 +247,13 @@ clear (TnState *state)
   tn_arena_clear (&state->arena);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_unpivot_to_sql (
+    step, &(TnSqlUnpivot){ state->kept, state->folded, state->n_kept, state->n_folded, state->drop_blanks });
+}
+
 const TnBlock tn_block_unpivot = {
   .name = "unpivot",
   .title = N_("Unpivot"),
@@ -269,6 +277,7 @@ const TnBlock tn_block_unpivot = {
   .validate = validate,
   .suggest = suggest,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .step = take_chunk,
   .clear = clear,

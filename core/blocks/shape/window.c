@@ -2,6 +2,7 @@
 #include "base/phrase.h"
 #include "blocks/shape/grouping.h"
 #include "blocks/shape/naming.h"
+#include "blocks/shape/shape-sql.h"
 #include "blocks/shape/totals.h"
 #include "blocks/shape/window-functions.h"
 
@@ -308,6 +309,28 @@ clear (TnState *state)
   g_free (state->origins);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  TnSqlTable *table = step->inputs;
+  TnSqlSelect select = tn_select_new (step->job->outputs[0].schema);
+  g_autofree TnSqlValue *results = g_new0 (TnSqlValue, state->n_windows);
+  const char *groups = tn_grouping_to_sql (step->sql, table, state->grouping.parts, state->grouping.n_parts);
+  const TnSqlTable keys = tn_row_order_to_sql (step->sql, table, &state->order);
+
+  for (guint i = 0; i < state->n_windows; i++) {
+    const Window *window = &state->windows[i];
+    const TnSqlValue input =
+      window->reads.window < i ? results[window->reads.window] : table->columns[window->reads.column];
+    results[i] = tn_window_to_sql (step->sql, table, &window->work, input, groups, &keys);
+  }
+  for (const Origin *origin = state->origins; origin < state->origins + select.schema->n_columns; origin++)
+    tn_select_add (step->sql, &select,
+                   origin->window != TN_NO_COLUMN ? results[origin->window] : table->columns[origin->column]);
+  tn_select_order_as (step->sql, &select, table);
+  tn_sql_job_give (step, 0, &select, table->name);
+}
+
 const TnBlock tn_block_window = {
   .name = "window",
   .title = N_("Window"),
@@ -334,6 +357,7 @@ const TnBlock tn_block_window = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .finish = finish,
   .generate = generate,
   .clear = clear,

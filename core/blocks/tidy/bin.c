@@ -2,6 +2,7 @@
 #include "base/phrase.h"
 #include "blocks/calculate/calculation.h"
 #include "blocks/calculate/items.h"
+#include "blocks/sql-job.h"
 #include "expr/exact.h"
 #include "expr/functions.h"
 #include "expr/scan.h"
@@ -278,6 +279,18 @@ clear (TnState *state)
   tn_calculation_clear (&state->band);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  TnSqlSelect select = tn_select_new (step->job->outputs[0].schema);
+
+  tn_select_add_all (step->sql, &select, step->inputs);
+  tn_select_add (step->sql, &select,
+                 tn_expression_to_sql (state->band.expression, step->sql, step->inputs->columns, "column"));
+  tn_select_order_as (step->sql, &select, step->inputs);
+  tn_sql_job_give (step, 0, &select, step->inputs->name);
+}
+
 const TnBlock tn_block_bin = {
   .name = "bin",
   .title = N_("Bin"),
@@ -302,6 +315,7 @@ const TnBlock tn_block_bin = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .step = take_chunk,
   .clear = clear,
 };

@@ -1,6 +1,7 @@
 #include "base/phrase.h"
 #include "blocks/calculate/held.h"
 #include "blocks/calculate/items.h"
+#include "blocks/sql-job.h"
 #include "blocks/tidy/edits.h"
 
 /* The first three are TnCase's. */
@@ -277,6 +278,8 @@ const TnBlock tn_block_rename = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = tn_sql_job_pass_on,
+  .sql_lacks = "`headerRow`",
   .step = take_chunk,
   .gather = tn_held_gather,
   .finish = finish,

@@ -1,0 +1,168 @@
+#include "blocks/files/csv-sql.h"
+
+#include "base/phrase.h"
+
+#define NO_SEPARATOR "\x1F"
+#define MARKERS "(?i)^[\\p{Z}\\t]*(NA|N/A|#N/A|NaN|NULL)?[\\p{Z}\\t]*$"
+#define DATE "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+/* Both engines would take some characters of a file's name for a pattern. */
+static const char *
+quote_path (TnSql *sql, const TnSqlCsv *csv)
+{
+  GString *path = tn_sql_list (sql);
+
+  if (csv->is_remote)
+    return tn_sql_text (sql, csv->path);
+  g_string_append (path, tn_sql_either (sql, "", "file:"));
+  for (const char *at = csv->path; *at != '\0'; at++) {
+    if (strchr (tn_sql_either (sql, "*?[", "*?[]{}\\"), *at) == NULL)
+      g_string_append_c (path, *at);
+    else
+      g_string_append_printf (path, sql->dialect == TN_DUCKDB ? "[%c]" : "\\%c", *at);
+  }
+  return tn_sql_text (sql, path->str);
+}
+
+static const char *
+quote_character (TnSql *sql, char character, const char *none)
+{
+  return tn_sql_text (sql, character != TN_NO_CHARACTER ? tn_sqlf (sql, "%c", character) : none);
+}
+
+static const char *
+scan_in_duckdb (TnSql *sql, const TnSqlCsv *csv, const char *columns)
+{
+  return tn_sqlf (
+    sql,
+    "read_csv(%1$s,\n  columns = {%2$s},\n  auto_detect = false, header = false, skip = %3$" G_GUINT64_FORMAT
+    ", delim = %4$s, quote = %5$s, escape = %5$s,\n  allow_quoted_nulls = false, hive_partitioning = "
+    "false%6$s)",
+    quote_path (sql, csv), columns, csv->lines_to_skip,
+    quote_character (sql, csv->dialect.separator, NO_SEPARATOR),
+    quote_character (sql, csv->dialect.quote, ""),
+    csv->is_ragged ? ", null_padding = true, parallel = false" : "");
+}
+
+/* With a `nullValue` that no cell has, a quoted empty cell stays ''. */
+static const char *
+scan_in_spark (TnSql *sql, const TnSqlCsv *csv, const char *columns)
+{
+  const char *name = tn_sql_view_name (sql, "csv");
+  const char *separator = csv->dialect.separator == '\\'
+                            ? tn_sql_text (sql, "\\\\")
+                            : quote_character (sql, csv->dialect.separator, NO_SEPARATOR);
+
+  tn_sql_add_statement (
+    sql, tn_sqlf (sql,
+                  "CREATE OR REPLACE TEMPORARY VIEW %1$s (%2$s)\nUSING csv OPTIONS (\n  path %3$s,\n"
+                  "  sep %4$s, quote %5$s, escape %5$s, multiLine '%6$s', nullValue '\\u0000'%7$s)",
+                  name, columns, quote_path (sql, csv), separator,
+                  quote_character (sql, csv->dialect.quote, ""), csv->has_line_ends ? "true" : "false",
+                  csv->header != NULL ? ",\n  header 'true', enforceSchema 'false', mode 'FAILFAST'" : ""));
+  return name;
+}
+
+TnSqlTable
+tn_csv_to_sql (TnSql *sql, const TnSqlCsv *csv, const char *part)
+{
+  const char **names = csv->header != NULL ? tn_sql_column_names (sql, csv->header) : NULL;
+  GString *columns = tn_sql_list (sql);
+  TnSqlSelect rows = tn_select_new (NULL);
+
+  for (guint i = 0; i < csv->n_columns; i++) {
+    const char *name =
+      names != NULL ? names[i] : tn_sqlf (sql, sql->dialect == TN_DUCKDB ? "\"c%u\"" : "`c%u`", i + 1);
+    tn_sql_append (columns, ", ",
+                   tn_sql_fill (sql, tn_sql_either (sql, "{0}: 'VARCHAR'", "{0} STRING"), &name));
+    tn_select_add (sql, &rows, tn_sql_value (name, tn_type_of (TN_TEXT)));
+  }
+  rows.table.name = (sql->dialect == TN_DUCKDB ? scan_in_duckdb : scan_in_spark) (sql, csv, columns->str);
+  if (csv->is_remote) {
+    tn_select_order (sql, &rows,
+                     (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "file", "_metadata.file_path") });
+    tn_select_order (
+      sql, &rows,
+      (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "part", "_metadata.file_block_start") });
+  }
+
+  const char *number = tn_sql_either (sql, "row_number() OVER () - 1", "monotonically_increasing_id()");
+  tn_select_order (sql, &rows,
+                   (TnSqlOrder){ tn_sql_hold (sql, &rows.table, "row", number), .is_counter = TRUE });
+  tn_sql_settle (sql, &rows.table, part);
+  return rows.table;
+}
+
+const char *
+tn_csv_row_has_cells (TnSql *sql, const TnSqlTable *rows)
+{
+  GString *cells = tn_sql_list (sql);
+
+  for (guint i = 1; i < rows->n_columns; i++)
+    g_string_append_printf (cells, "%s, ", rows->columns[i].sql);
+  return tn_sqlf (sql, "coalesce(%1$sCASE WHEN %2$s = '' OR trim(%2$s) <> '' THEN '' END) IS NOT NULL",
+                  cells->str, rows->columns[0].sql);
+}
+
+TnSqlValue
+tn_csv_cell_to_sql (TnSql *sql, const char *cell, TnType type, TnList blanks, gboolean has_markers)
+{
+  GString *texts = tn_sql_list (sql);
+  const char *text =
+    has_markers ? tn_sqlf (sql, "CASE WHEN NOT %s THEN %s END", tn_sql_matches (sql, cell, MARKERS), cell)
+                : tn_sqlf (sql, "nullif(%s, '')", cell);
+
+  for (guint i = 0; i < blanks.length; i++)
+    tn_sql_append (texts, ", ", tn_sql_text (sql, tn_list_items (blanks, const char *)[i]));
+  return (TnSqlValue){ texts->len > 0
+                         ? tn_sqlf (sql, "CASE WHEN %s NOT IN (%s) THEN %s END", cell, texts->str, text)
+                         : text,
+                       type, TRUE };
+}
+
+/* The spellings that a script which was made for this type reads rightly. */
+static const char *
+pattern_of (TnSql *sql, TnType type)
+{
+  const char *whole = type.kind == TN_INTEGER && !type.ragged ? "(0|-?[1-9][0-9]*)" : "-?(0|[1-9][0-9]*)";
+  const char *clock = tn_sqlf (sql, "[0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]{1,%d}0*)?)?", type.scale);
+
+  switch (type.kind) {
+  case TN_ANY:
+    return "(?i)NA|N/A|#N/A|NaN|NULL| *";
+  case TN_FLOAT:
+    return tn_sqlf (sql, "%s([.][0-9]+)?([eE][-+]?[0-9]+)?", whole);
+  case TN_BOOLEAN:
+    return "(?i)true|false";
+  case TN_DATE:
+    return DATE;
+  case TN_TIME:
+    return clock;
+  case TN_TIMESTAMP:
+    return tn_sqlf (sql, type.instant ? DATE "[ T]%s(Z|[-+][0-9:]+)" : DATE "([ T]%s)?", clock);
+  default:
+    return type.scale > 0 ? tn_sqlf (sql, "%s([.][0-9]{1,%d})?", whole, type.scale) : whole;
+  }
+}
+
+void
+tn_csv_check_types (TnSql *sql, const TnSqlValue *cells, const char *const *names, guint count,
+                    const char *from)
+{
+  GString *odd = tn_sql_list (sql);
+
+  for (guint i = 0; i < count; i++)
+    if (cells[i].type.kind != TN_TEXT)
+      g_string_append_printf (
+        odd, "\n  WHEN NOT %s THEN %s",
+        tn_sql_matches (sql, cells[i].sql, tn_sqlf (sql, "^(%s)$", pattern_of (sql, cells[i].type))),
+        tn_sqlf (sql, "%s || %s",
+                 tn_sql_text (sql, tn_sqlf (sql, "%s has the value ", tn_named (names[i]).text)),
+                 cells[i].sql));
+  if (odd->len > 0)
+    tn_sql_check (
+      sql,
+      tn_sqlf (sql, "(SELECT CASE%s END AS odd\nFROM %s) AS cells\nWHERE odd IS NOT NULL", odd->str, from),
+      "'The column ' || min(odd) || ', which does not fit the type that this script was made for. Export the "
+      "pipeline again.'");
+}

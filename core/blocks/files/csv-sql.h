@@ -1,0 +1,28 @@
+/* A CSV file that an engine reads for itself. */
+#pragma once
+
+#include "io/csv-dialect.h"
+#include "settings/setting.h"
+#include "sql/relation.h"
+
+typedef struct {
+  const char *path; /* absolute, or with `is_remote` an address that may be a pattern */
+  gboolean is_remote;
+  TnCsvDialect dialect;
+  guint n_columns;
+  guint64 lines_to_skip;  /* for DuckDB */
+  gboolean is_ragged;     /* some rows are short */
+  gboolean has_line_ends; /* inside cells */
+  const TnSchema *header; /* of a remote file, which Spark then checks and leaves out; or NULL */
+} TnSqlCsv;
+
+/* Every row as text, where a quoted empty cell is '' and any other NULL. Rows are numbered from 0. */
+TnSqlTable tn_csv_to_sql (TnSql *sql, const TnSqlCsv *csv, const char *part);
+/* Whether such a row has anything in it. */
+const char *tn_csv_row_has_cells (TnSql *sql, const TnSqlTable *rows);
+/* A cell as a value. `has_markers` where NA and the like are to be blank. */
+TnSqlValue tn_csv_cell_to_sql (TnSql *sql, const char *cell, TnType type, TnList blanks,
+                               gboolean has_markers);
+/* Fails the run unless the columns' cells are in plain spelling and fit their types. */
+void tn_csv_check_types (TnSql *sql, const TnSqlValue *cells, const char *const *names, guint count,
+                         const char *from);

@@ -1,0 +1,17 @@
+/* `read` and `table` as SQL. */
+#pragma once
+
+#include "blocks/files/reader.h"
+#include "blocks/sql-job.h"
+
+extern const TnBlock tn_block_read;
+
+/* `reader` is sure of its types, or NULL if the job has loaded the rows. */
+void tn_read_to_sql (TnSqlJob *step, const TnReadSettings *settings, TnReader *reader);
+/* All of `to_sql` for a job that has loaded its rows: they are written into the script. */
+void tn_loaded_rows_to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings);
+
+/* Whether the path is an address such as s3a://…, which only a cluster can see. Nothing can be planned from
+ * such an input, so its columns are those of `types`, which the script checks. */
+gboolean tn_read_is_remote (const TnReadSettings *settings);
+TnSqlTable tn_remote_read_to_sql (TnSql *sql, const TnReadSettings *settings, TnSchema *schema);

@@ -1,0 +1,31 @@
+#include "blocks/sql-job.h"
+
+const char *
+tn_sql_job_part (const TnSqlJob *step, guint port)
+{
+  return port == 0 ? NULL : step->ports[port].name;
+}
+
+void
+tn_sql_job_give (TnSqlJob *step, guint port, const TnSqlSelect *select, const char *from)
+{
+  if (step->job->outputs[port].wanted)
+    step->outputs[port] = tn_select_from (step->sql, select, tn_sql_job_part (step, port), from);
+}
+
+void
+tn_sql_job_give_rows (TnSqlJob *step, guint port, const TnSqlTable *table, const char *from)
+{
+  const TnOutput *output = &step->job->outputs[port];
+
+  if (output->wanted)
+    step->outputs[port] =
+      tn_select_rows (step->sql, output->schema, table, tn_sql_job_part (step, port), from);
+}
+
+void
+tn_sql_job_pass_on (TnSqlJob *step, G_GNUC_UNUSED const TnState *state,
+                    G_GNUC_UNUSED const TnSettings *settings)
+{
+  tn_sql_job_give_rows (step, 0, step->inputs, step->inputs->name);
+}

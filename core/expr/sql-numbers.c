@@ -1,0 +1,197 @@
+/* Arithmetic, rounding and casts as SQL. */
+#include "expr/sql-terms.h"
+
+#include "expr/check.h"
+
+#define DECIMAL_PATTERN "^[ \\t]*[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)%s[ \\t]*$"
+
+static gboolean
+is_float_arithmetic (const TnTerm *term)
+{
+  const TnSyntaxKind kind = term->syntax->kind;
+  return term->type.kind == TN_FLOAT && term->n_args == 2 && kind >= TN_SYNTAX_NEGATE &&
+         kind <= TN_SYNTAX_REMAINDER;
+}
+
+/* An infinity lasts through the rest of a sum or a product, so one check at the end finds it. */
+static const char *
+unchecked_float (const TnTranslator *to, const TnTerm *term, TnSyntaxKind operation)
+{
+  static const char *const patterns[] = {
+    [TN_SYNTAX_ADD] = "({0} + {1})",
+    [TN_SYNTAX_SUBTRACT] = "({0} - {1})",
+    [TN_SYNTAX_MULTIPLY] = "({0} * {1})",
+    [TN_SYNTAX_DIVIDE] = "({0} / nullif({1}, 0))",
+    [TN_SYNTAX_REMAINDER] = "({0} % nullif({1}, 0))",
+  };
+  const char *args[2];
+
+  for (guint i = 0; i < 2; i++) {
+    const TnTerm *arg = term->args[i];
+    args[i] = is_float_arithmetic (arg) && (i == 0 || operation < TN_SYNTAX_DIVIDE)
+                ? unchecked_float (to, arg, (TnSyntaxKind) arg->option)
+                : tn_translate (to, arg);
+  }
+  return tn_sql_fill (to->sql, patterns[operation], args);
+}
+
+/* The engines calculate in the width of what they are given. */
+static const char *
+widened (const TnTranslator *to, const TnTerm *arg, TnType result, gboolean keeps_scale)
+{
+  const char *value = tn_translate (to, arg);
+
+  if (result.kind == TN_INTEGER)
+    return value;
+  result.scale = keeps_scale ? arg->type.scale : result.scale;
+  return tn_sql_read_as (to->sql, tn_sql_value (value, arg->type), result);
+}
+
+const char *
+tn_translate_arithmetic (const TnTranslator *to, const TnTerm *term, TnSyntaxKind operation)
+{
+  TnSql *sql = to->sql;
+
+  if (tn_kind_is_temporal (term->args[0]->type.kind))
+    return tn_translate_date_arithmetic (to, term);
+  if (term->type.kind == TN_FLOAT)
+    return tn_sql_call (sql, TN_SQL_FINITE, unchecked_float (to, term, operation));
+
+  const char *a = widened (to, term->args[0], term->type, operation == TN_SYNTAX_MULTIPLY);
+  const char *b = widened (to, term->args[1], term->type, operation == TN_SYNTAX_MULTIPLY);
+  const char *divisor = tn_sqlf (sql, "nullif(%s, 0)", b);
+  const char *result = operation == TN_SYNTAX_QUOTIENT ? tn_sql_quotient (sql, a, divisor)
+                       : operation == TN_SYNTAX_REMAINDER
+                         ? tn_sqlf (sql, "(%s %% %s)", a, divisor)
+                         : tn_sqlf (sql, "(%s %c %s)", a, "+-*"[operation - TN_SYNTAX_ADD], b);
+  return term->type.kind == TN_INTEGER ? result : tn_sql_cast (sql, result, term->type);
+}
+
+/* 10 to that power, as a literal that is exact. */
+static const char *
+power_of_ten (TnSql *sql, int power)
+{
+  return power < 0 ? tn_sqlf (sql, "0.%0*d", -power, 1) : power == 0 ? "1" : tn_sqlf (sql, "1%0*d", power, 0);
+}
+
+/* As tn_float_shift: the product is rounded while it is exact enough, and after that the spelling. */
+static const char *
+round_float (TnSql *sql, const char *value, int places)
+{
+  return tn_sqlf (
+    sql,
+    "CASE WHEN abs(%1$s * 1e%2$d) < 1e15 THEN CAST(CAST(round(%1$s * 1e%2$d) AS DECIMAL(19, 0)) * %3$s AS "
+    "DECIMAL(38, %2$d)) ELSE CAST(%4$s AS DECIMAL(38, %2$d)) END",
+    value, places, power_of_ten (sql, -places), tn_sql_call (sql, TN_SQL_SHORTEST, value));
+}
+
+const char *
+tn_translate_rounding (const TnTranslator *to, const TnTerm *term)
+{
+  static const char *const functions[] = { [TN_ROUND_DOWN] = "floor", [TN_ROUND_UP] = "ceil" };
+  TnSql *sql = to->sql;
+  const TnType from = term->args[0]->type;
+  const TnRounding rounding = (TnRounding) term->option;
+  const int places = (int) term->factors[0];
+  const char *value = tn_translate (to, term->args[0]);
+
+  if (term->type.kind == TN_FLOAT)
+    /* Spark's floor gives an integer, and so loses the largest floats and the sign of -0.0. */
+    return sql->dialect == TN_DUCKDB ? tn_sqlf (sql, "%s(%s)", functions[rounding], value)
+                                     : tn_sqlf (sql,
+                                                "CASE WHEN rint(%1$s) = %1$s THEN %1$s ELSE "
+                                                "abs(CAST(%2$s(%1$s) AS DOUBLE)) * signum(%1$s) END",
+                                                value, functions[rounding]);
+  if (from.kind == TN_FLOAT && (rounding != TN_ROUND_NEAREST || places < 0 || places > TN_READ_DIGITS))
+    return tn_translate_refuse (to, "trunc of a float, or round of one to below 0 or above 18 places");
+  if (from.kind == TN_FLOAT)
+    return tn_sql_cast (sql, round_float (sql, value, places), term->type);
+  if (places >= from.scale)
+    return tn_sql_cast (sql, value, term->type);
+
+  value = tn_sqlf (sql, "CAST(%s AS DECIMAL(38, %d))", value, from.scale);
+  return tn_sql_cast (sql,
+                      rounding == TN_ROUND_NEAREST ? tn_sqlf (sql, "round(%s, %d)", value, places)
+                      : rounding == TN_ROUND_TO_ZERO
+                        ? tn_sqlf (sql, "%1$s - %1$s %% %2$s", value, power_of_ten (sql, -places))
+                        : tn_sqlf (sql, "%s(%s)", functions[rounding], value),
+                      term->type);
+}
+
+/* Engines read more spellings than Tenon does, so only those that match reach them. */
+static const char *
+read_matching (TnSql *sql, const char *text, const char *pattern, const char *read, TnKind kind)
+{
+  const char *problem = tn_sqlf (sql, "'\"' || %s || %s", text,
+                                 tn_sql_text (sql, tn_sqlf (sql, "\" is not %s in plain spelling.",
+                                                            tn_type_describe (tn_type_of (kind)))));
+
+  return tn_sqlf (sql, "CASE WHEN %s THEN %s%s END", tn_sql_matches (sql, text, pattern), read,
+                  tn_sqlf (sql, " WHEN %s <> '' THEN %s", text, tn_sql_failure (sql, problem)));
+}
+
+static const char *
+read_text (TnSql *sql, const char *text, TnKind kind)
+{
+  const char *pattern = kind == TN_DATE ? "^[0-9]{4}-[0-9]{2}-[0-9]{2}$" : "(?i)^(true|false|yes|no|1|0)$";
+  return read_matching (sql, text, pattern, tn_sql_cast (sql, text, tn_type_of (kind)), kind);
+}
+
+/* A cast names its own digits, and fails beyond them. */
+static const char *
+cast_exact (const TnTranslator *to, const TnTerm *term, const char *value)
+{
+  TnSql *sql = to->sql;
+  const char *cast = term->forgiving ? "try_cast" : "CAST";
+  const gboolean is_whole = term->type.kind == TN_INTEGER;
+
+  value = tn_sqlf (sql, "%s(%s AS DECIMAL(%d, %d))", cast, value,
+                   is_whole ? TN_MAX_DIGITS : term->type.digits, term->type.scale);
+  return tn_sqlf (sql, "%s(%s AS %s)", cast, value, tn_sql_type (sql, term->type));
+}
+
+static const char *
+from_text (const TnTranslator *to, const TnTerm *term, const char *text)
+{
+  TnSql *sql = to->sql;
+  const TnKind kind = term->type.kind;
+
+  /* It would take every spelling that Tenon reads to know which ones give a blank. */
+  if (term->forgiving)
+    return tn_translate_refuse (to, "try_cast of text");
+  if (kind == TN_FLOAT)
+    return tn_sql_call (sql, TN_SQL_FINITE,
+                        read_matching (sql, text, tn_sqlf (sql, DECIMAL_PATTERN, "([eE][-+]?[0-9]+)?"),
+                                       tn_sql_cast (sql, text, term->type), kind));
+  if (tn_kind_is_number (kind))
+    return read_matching (sql, text, tn_sqlf (sql, DECIMAL_PATTERN, ""), cast_exact (to, term, text), kind);
+  if (kind == TN_BOOLEAN || kind == TN_DATE)
+    return read_text (sql, text, kind);
+  return tn_translate_refuse (to, "a cast of text to a time or a timestamp");
+}
+
+const char *
+tn_translate_conversion (const TnTranslator *to, const TnTerm *term)
+{
+  TnSql *sql = to->sql;
+  const TnType from = term->args[0]->type;
+  const TnKind kind = term->type.kind;
+
+  if (tn_kind_is_temporal (from.kind) && kind != TN_TEXT)
+    return tn_translate_moment_as (to, term->args[0], term->type);
+
+  const char *value = tn_translate (to, term->args[0]);
+  if (from.kind == TN_TEXT)
+    return from_text (to, term, value);
+  if (kind == TN_TEXT || kind == TN_FLOAT || (kind == from.kind && kind != TN_DECIMAL))
+    return tn_sql_read_as (sql, tn_sql_value (value, from), term->type);
+  if (kind == TN_BOOLEAN)
+    return tn_sqlf (sql, "(%s <> 0)", value);
+  if (from.kind != TN_FLOAT)
+    return cast_exact (to, term, value);
+  if (term->forgiving || term->type.scale > TN_READ_DIGITS)
+    return tn_translate_refuse (to, "try_cast of a float, or a cast of one to above 18 places");
+  if (kind == TN_INTEGER)
+    value = tn_sql_fill (sql, tn_sql_either (sql, "round_even({0}, 0)", "rint({0})"), &value);
+  return cast_exact (to, term, round_float (sql, value, term->type.scale));
+}

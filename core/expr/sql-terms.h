@@ -1,0 +1,36 @@
+/* For the files that write terms as SQL. Each gives the engine's own type for the term's (sql/value.h). */
+#pragma once
+
+#include "expr/sql.h"
+#include "expr/term.h"
+
+typedef struct {
+  TnSql *sql;
+  const TnSqlValue *columns;
+  const char *setting;
+} TnTranslator;
+
+const TnTerm *tn_expression_root (const TnExpression *expression);
+
+const char *tn_translate (const TnTranslator *to, const TnTerm *term);
+/* Arguments that are all of the term's own kind. */
+const char *tn_translate_args (const TnTranslator *to, const TnTerm *term, const char *separator);
+const char *tn_translate_refuse (const TnTranslator *to, const char *what);
+
+/* sql-numbers.c */
+const char *tn_translate_arithmetic (const TnTranslator *to, const TnTerm *term, TnSyntaxKind operation);
+const char *tn_translate_rounding (const TnTranslator *to, const TnTerm *term);
+/* The term's one argument as the term's type. */
+const char *tn_translate_conversion (const TnTranslator *to, const TnTerm *term);
+
+/* sql-dates.c */
+const char *tn_translate_date_arithmetic (const TnTranslator *to, const TnTerm *term);
+/* In microseconds, with 30 days to a month. */
+const char *tn_translate_interval (const TnTranslator *to, const TnTerm *term);
+const char *tn_translate_moment_as (const TnTranslator *to, const TnTerm *moment, TnType type);
+/* NULL if it is no function of dates. */
+const char *tn_translate_date_call (const TnTranslator *to, const TnTerm *call, const char *name);
+
+/* sql-functions.c */
+const char *tn_translate_call (const TnTranslator *to, const TnTerm *call, const char *name);
+const char *tn_translate_like (const TnTranslator *to, const TnTerm *term);

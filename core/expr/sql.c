@@ -1,0 +1,220 @@
+#include "expr/sql-terms.h"
+
+#include "expr/check.h"
+#include "expr/functions.h"
+#include "table/spell.h"
+
+const char *
+tn_translate_refuse (const TnTranslator *to, const char *what)
+{
+  return tn_sql_refuse (to->sql, to->setting, what);
+}
+
+static const char *
+constant (const TnTranslator *to, const TnTerm *term)
+{
+  TnSql *sql = to->sql;
+  char spelling[TN_SPELLING + 1];
+
+  if (!term->present)
+    return tn_sql_cast (sql, "NULL", term->type);
+  if (term->type.kind == TN_TEXT)
+    return tn_sql_text (sql, tn_sqlf (sql, "%.*s", (int) term->value.text.length, term->value.text.bytes));
+
+  spelling[tn_value_spell (term->value, term->type, spelling)] = '\0';
+  if (term->type.kind == TN_BOOLEAN)
+    return term->value.exact != 0 ? "true" : "false";
+  if (term->type.kind == TN_INTEGER && term->value.exact >= 0)
+    return tn_sql_cast (sql, spelling, term->type);
+  return tn_sql_read_as (sql, tn_sql_constant (sql, spelling, term->type), term->type);
+}
+
+static const char *
+translate_as (const TnTranslator *to, const TnTerm *term, TnType type)
+{
+  if (term->type.kind == TN_INTERVAL)
+    return tn_translate_interval (to, term);
+  return tn_sql_key (to->sql,
+                     term->evaluate == tn_evaluate_column
+                       ? to->columns[term->column]
+                       : tn_sql_value (tn_translate (to, term), term->type),
+                     type, 0);
+}
+
+/* One of the values that a term chooses among. Checking leaves those of one kind at their own scales. */
+static const char *
+choice (const TnTranslator *to, const TnTerm *term, guint arg)
+{
+  return tn_sql_read_as (to->sql, tn_sql_value (tn_translate (to, term->args[arg]), term->args[arg]->type),
+                         term->type);
+}
+
+const char *
+tn_translate_args (const TnTranslator *to, const TnTerm *term, const char *separator)
+{
+  GString *list = tn_sql_list (to->sql);
+
+  for (guint arg = 0; arg < term->n_args; arg++)
+    tn_sql_append (list, separator, choice (to, term, arg));
+  return list->str;
+}
+
+/* The type that every `step`th argument up to `end` is compared as, the first among them. */
+static TnType
+compared_type (const TnTerm *term, guint step, guint end)
+{
+  TnType type = term->args[0]->type;
+
+  for (guint arg = 1; arg < end; arg += step)
+    tn_type_common (type, term->args[arg]->type, &type);
+  return type;
+}
+
+/* Text has been composed by the term itself wherever that matters. */
+static const char *
+comparable (const TnTranslator *to, const TnTerm *term, TnType type)
+{
+  if (type.kind == TN_INTERVAL && term->type.kind == TN_ANY)
+    return "NULL";
+  return type.kind == TN_TEXT && term->type.kind == TN_TEXT ? tn_translate (to, term)
+                                                            : translate_as (to, term, type);
+}
+
+static const char *
+comparison (const TnTranslator *to, const TnTerm *term, const char *pattern)
+{
+  const TnType type = compared_type (term, 1, term->n_args);
+  GString *others = tn_sql_list (to->sql);
+
+  for (guint arg = 1; arg < term->n_args; arg++)
+    tn_sql_append (others, term->syntax->kind == TN_SYNTAX_BETWEEN ? " AND " : ", ",
+                   comparable (to, term->args[arg], type));
+  return tn_sql_fill (to->sql, pattern, TN_SQL_ARGS (comparable (to, term->args[0], type), others->str));
+}
+
+static const char *
+branches (const TnTranslator *to, const TnTerm *term)
+{
+  const gboolean has_subject = term->option;
+  const TnType type = has_subject ? compared_type (term, 2, term->n_args - 1) : tn_type_of (TN_BOOLEAN);
+  GString *text = g_string_append (tn_sql_list (to->sql), "CASE");
+
+  if (has_subject)
+    tn_sql_append (text, " ", comparable (to, term->args[0], type));
+  for (guint arg = (guint) has_subject; arg + 1 < term->n_args; arg += 2)
+    g_string_append_printf (text, " WHEN %s THEN %s", comparable (to, term->args[arg], type),
+                            choice (to, term, arg + 1));
+  return tn_sql_cast (
+    to->sql, tn_sqlf (to->sql, "%s ELSE %s END", text->str, choice (to, term, term->n_args - 1)), term->type);
+}
+
+/* The checker wraps a term to convert it, to compose it, or to make it lower case. */
+static const char *
+wrapper (const TnTranslator *to, const TnTerm *term)
+{
+  const TnTerm *inner = term->args[0];
+
+  if (inner->type.kind == TN_TEXT)
+    return tn_sql_call (to->sql, term->kernel == NULL ? TN_SQL_COMPOSED : TN_SQL_LOWER,
+                        tn_translate (to, inner));
+  if (term->type.kind == TN_INTEGER)
+    return tn_translate_refuse (to, "a decimal or a float in place of a whole number");
+  return tn_translate_conversion (to, term);
+}
+
+static const char *
+own_name (const char *name)
+{
+  for (guint i = 0; tn_function_help (i) != NULL; i++)
+    if (g_strcmp0 (tn_function_alias (i), name) == 0)
+      return tn_function_help (i)->name;
+  return name;
+}
+
+static const char *
+call (const TnTranslator *to, const TnTerm *term)
+{
+  const char *name = own_name (term->syntax->text);
+
+  if (g_str_equal (name, "if"))
+    return branches (to, term);
+  if (g_str_equal (name, "nullif"))
+    return tn_sqlf (to->sql, "CASE WHEN %s THEN NULL ELSE %s END", comparison (to, term, "{0} = {1}"),
+                    tn_translate (to, term->args[0]));
+  return tn_translate_call (to, term, name);
+}
+
+static const char *
+operation (const TnTranslator *to, const TnTerm *term)
+{
+  static const char *const comparisons[TN_SYNTAX_CASE_OF + 1] = {
+    [TN_SYNTAX_EQUAL] = "({0} = {1})",
+    [TN_SYNTAX_NOT_EQUAL] = "({0} <> {1})",
+    [TN_SYNTAX_LESS] = "({0} < {1})",
+    [TN_SYNTAX_LESS_OR_EQUAL] = "({0} <= {1})",
+    [TN_SYNTAX_GREATER] = "({0} > {1})",
+    [TN_SYNTAX_GREATER_OR_EQUAL] = "({0} >= {1})",
+    [TN_SYNTAX_NOT_DISTINCT] = "({0} IS NOT DISTINCT FROM {1})",
+    [TN_SYNTAX_IN] = "({0} IN ({1}))",
+    [TN_SYNTAX_BETWEEN] = "({0} BETWEEN {1})",
+  };
+  const TnSyntaxKind kind = term->syntax->kind;
+
+  if (comparisons[kind] != NULL)
+    return comparison (to, term, comparisons[kind]);
+  switch (kind) {
+  case TN_SYNTAX_CALL:
+    return call (to, term);
+  case TN_SYNTAX_CAST:
+  case TN_SYNTAX_TRY_CAST:
+    return tn_translate_conversion (to, term);
+  case TN_SYNTAX_CONCAT:
+    return tn_sqlf (to->sql, "(%s)", tn_translate_args (to, term, " || "));
+  case TN_SYNTAX_IS_NULL:
+    return tn_sqlf (to->sql, "(%s IS NULL)", tn_translate (to, term->args[0]));
+  case TN_SYNTAX_NOT:
+    return tn_sqlf (to->sql, "(NOT %s)", tn_translate (to, term->args[0]));
+  case TN_SYNTAX_AND:
+  case TN_SYNTAX_OR:
+    return tn_sqlf (to->sql, "(%s)", tn_translate_args (to, term, kind == TN_SYNTAX_AND ? " AND " : " OR "));
+  case TN_SYNTAX_LIKE:
+  case TN_SYNTAX_ILIKE:
+    return tn_translate_like (to, term);
+  case TN_SYNTAX_CASE:
+  case TN_SYNTAX_CASE_OF:
+    return branches (to, term);
+  default:
+    return tn_translate_arithmetic (to, term, kind == TN_SYNTAX_NEGATE ? TN_SYNTAX_MULTIPLY : kind);
+  }
+}
+
+const char *
+tn_translate (const TnTranslator *to, const TnTerm *term)
+{
+  if (term->type.kind == TN_INTERVAL)
+    return tn_translate_refuse (to, "an interval anywhere but in a sum or a comparison");
+  if (term->constant)
+    return constant (to, term);
+  if (term->evaluate == tn_evaluate_column)
+    return tn_sql_read_as (to->sql, to->columns[term->column], term->type);
+  if (term->n_args == 1 && term->args[0]->syntax == term->syntax)
+    return wrapper (to, term);
+  return operation (to, term);
+}
+
+TnSqlValue
+tn_expression_to_sql (const TnExpression *expression, TnSql *sql, const TnSqlValue *columns,
+                      const char *setting)
+{
+  const TnTerm *root = tn_expression_root (expression);
+
+  if (root->evaluate == tn_evaluate_column) {
+    TnSqlValue column = columns[root->column];
+    return column.type.kind == root->type.kind ? column
+                                               : (TnSqlValue){ tn_sql_spell (sql, column), root->type, TRUE };
+  }
+
+  const char *result = tn_translate (&(TnTranslator){ sql, columns, setting }, root);
+  return tn_sql_value (root->type.kind == TN_TEXT ? tn_sqlf (sql, "nullif(%s, '')", result) : result,
+                       root->type);
+}

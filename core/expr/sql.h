@@ -1,0 +1,10 @@
+/* Checked expressions as another engine's SQL. What it cannot do exactly is refused through `sql`. */
+#pragma once
+
+#include "expr/expression.h"
+#include "sql/value.h"
+
+/* `columns` has a value for each column that the expression was checked against. Empty text becomes a blank.
+ */
+TnSqlValue tn_expression_to_sql (const TnExpression *expression, TnSql *sql, const TnSqlValue *columns,
+                                 const char *setting);

@@ -1,0 +1,37 @@
+"""Exported scripts give the built-in engine's tables on DuckDB:  against_duckdb.py TENON [N_SEEDS]"""
+import sys
+import tempfile
+
+import duckdb
+
+import corpus
+import random_pipelines
+from compare import compare_all
+
+
+class DuckDB:
+    name = "duckdb"
+
+    def __init__(self):
+        self.database = duckdb.connect(config={"threads": 2})
+
+    def run(self, script):
+        """The error, or None. Each connection has its own temporary views."""
+        with self.database.cursor() as connection:
+            try:
+                connection.execute(script)
+            except duckdb.Error as error:
+                return str(error)
+
+
+def main(tenon, n_seeds=100):
+    engine = DuckDB()
+    with tempfile.TemporaryDirectory() as scratch:
+        suites = {"worked cases": corpus.cases(scratch), "examples": corpus.examples(scratch),
+                  "formulas": random_pipelines.formulas(scratch, 4),
+                  "random pipelines": random_pipelines.pipelines(scratch, range(int(n_seeds)))}
+        return 0 if all([compare_all(tenon, engine, title, jobs) for title, jobs in suites.items()]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) > 1 else __doc__)
