@@ -3,6 +3,7 @@
 #define FAN_BITS 4U
 #define FAN (1U << FAN_BITS)
 #define MOST_LEVELS 9
+#define MOST_STEPS 32U
 
 /* Node i of level l covers the places from i * FAN^l on; level 0 is the places themselves. */
 typedef struct {
@@ -14,9 +15,9 @@ struct TnRangeTree {
   const TnSortedIndex *index;
   guint n_axes;
   guint64 *words; /* for each place, the axes after the first */
-  /* For each place, the least word on axis 1 up to there in its group. Most ranges barely overlap, and this
-   * ends a search after a few steps back. */
-  guint64 *floors;
+  /* For each place, the end of the earlier ones in its group that are lower on axis 1. Most ranges barely
+   * overlap or simply nest, and then a few such jumps back find them all. */
+  guint32 *jumps;
   guint n_levels;
   Level levels[MOST_LEVELS];
 };
@@ -71,23 +72,31 @@ add_level (TnRangeTree *tree)
   return TRUE;
 }
 
+static void
+find_jumps (TnRangeTree *tree, guint32 first, guint32 end)
+{
+  for (guint32 place = first; place < end; place++) {
+    guint32 jump = place;
+    while (jump > first && word_at (tree, jump - 1, 1) >= word_at (tree, place, 1))
+      jump = tree->jumps[jump - 1];
+    tree->jumps[place] = jump;
+  }
+}
+
 TnRangeTree *
 tn_range_tree_new (const TnSortedIndex *index, guint32 n_groups, guint64 *const *other_words, guint n_axes)
 {
   g_autoptr (TnRangeTree) tree = g_new (TnRangeTree, 1);
 
   *tree = (TnRangeTree){ index, n_axes, tn_new (guint64, (gsize) index->count * (n_axes - 1)),
-                         .floors = tn_new (guint64, n_axes > 1 ? index->count : 0) };
-  if (tree->words == NULL || tree->floors == NULL)
+                         .jumps = tn_new (guint32, n_axes > 1 ? index->count : 0) };
+  if (tree->words == NULL || tree->jumps == NULL)
     return NULL;
   for (gsize place = 0; place < index->count; place++)
     for (guint other = 0; other + 1 < n_axes; other++)
       tree->words[place * (n_axes - 1) + other] = other_words[other][index->rows[place]];
-  for (guint32 group = 0; n_axes > 1 && group < n_groups; group++) {
-    guint64 floor = G_MAXUINT64;
-    for (guint32 place = index->starts[group]; place < index->starts[group + 1]; place++)
-      tree->floors[place] = floor = MIN (floor, word_at (tree, place, 1));
-  }
+  for (guint32 group = 0; n_axes > 1 && group < n_groups; group++)
+    find_jumps (tree, index->starts[group], index->starts[group + 1]);
   do {
     if (!add_level (tree))
       return NULL;
@@ -105,7 +114,7 @@ tn_range_tree_free (TnRangeTree *tree)
     tn_free (tree->levels[level].hit);
   }
   tn_free (tree->words);
-  tn_free (tree->floors);
+  tn_free (tree->jumps);
   g_free (tree);
 }
 
@@ -121,7 +130,7 @@ typedef struct {
 } Search;
 
 /* Whether these rows could still change the answer. */
-static inline gboolean
+static inline __attribute__ ((always_inline)) gboolean
 is_of_interest (const Search *search, guint level, gsize node)
 {
   if (search->aim == HIT)
@@ -135,7 +144,7 @@ is_of_interest (const Search *search, guint level, gsize node)
 }
 
 /* All of the node's rows are within the bounds. */
-static inline void
+static inline __attribute__ ((always_inline)) void
 take (Search *search, guint level, gsize node, gsize first, gsize end)
 {
   const TnRangeTree *tree = search->tree;
@@ -152,7 +161,7 @@ take (Search *search, guint level, gsize node, gsize first, gsize end)
   search->count += (guint32) (end - first);
 }
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 visit_place (Search *search, gsize place)
 {
   for (guint axis = 0; axis < search->tree->n_axes; axis++) {
@@ -216,13 +225,18 @@ run (const TnRangeTree *tree, const TnRangeQuery *query, Aim aim, guint32 *rows)
   Search search = { tree, *query, aim, 0, rows, TN_NO_ROW };
 
   for (guint steps = 0; search.query.end > query->first; steps++) {
-    if (tree->n_axes > 1 && tree->floors[search.query.end - 1] > query->bounds[1].high)
-      break;
-    if (steps == FAN / 2) {
-      visit (&search, tree->n_levels - 1, 0);
-      break;
+    const guint32 place = search.query.end - 1;
+    if (steps == (tree->n_axes > 1 ? MOST_STEPS : 0)) {
+      Search rest = search; /* so that the loop's own stays in registers */
+      visit (&rest, tree->n_levels - 1, 0);
+      return rest;
     }
-    visit_place (&search, --search.query.end);
+    if (word_at (tree, place, 1) > query->bounds[1].high) {
+      search.query.end = tree->jumps[place];
+    } else {
+      visit_place (&search, place);
+      search.query.end = place;
+    }
   }
   return search;
 }
@@ -231,7 +245,7 @@ void
 tn_range_tree_prefetch (const TnRangeTree *tree, const TnRangeQuery *query)
 {
   if (tree->n_axes > 1 && query->end > 0) {
-    __builtin_prefetch (&tree->floors[query->end - 1]);
+    __builtin_prefetch (&tree->jumps[query->end - 1]);
     __builtin_prefetch (&tree->words[(gsize) (query->end - 1) * (tree->n_axes - 1)]);
   }
 }
