@@ -7,14 +7,14 @@
 
 const TnCauseWords tn_cause_words[TN_N_CAUSES] = {
   { "blankKey", N_ ("Blank key"), N_ ("A blank never matches, not even another blank.") },
-  { "case", N_ ("Letter case"), N_ ("The keys differ only in letter case.") },
-  { "spaces", N_ ("Extra spaces"), N_ ("The keys differ only in outer, doubled or unusual spaces.") },
-  { "allSpaces", N_ ("Spaces inside"), N_ ("The keys differ only in where they have spaces.") },
-  { "accents", N_ ("Accents"), N_ ("The keys differ only in accents.") },
-  { "punctuation", N_ ("Punctuation"), N_ ("The keys differ only in punctuation.") },
-  { "leadingZeros", N_ ("Leading zeros"), N_ ("The keys differ only in zeros at the start.") },
+  { "case", N_ ("Letter case"), N_ ("These rows match if letter case is ignored.") },
+  { "spaces", N_ ("Extra spaces"), N_ ("These rows match if outer, doubled and unusual spaces are ignored.") },
+  { "allSpaces", N_ ("Spaces inside"), N_ ("These rows match if all spaces are ignored.") },
+  { "accents", N_ ("Accents"), N_ ("These rows match if accents are ignored.") },
+  { "punctuation", N_ ("Punctuation"), N_ ("These rows match if punctuation is ignored.") },
+  { "leadingZeros", N_ ("Leading zeros"), N_ ("These rows match if zeros at the start are ignored.") },
   { "several", N_ ("Several differences"),
-    N_ ("The keys differ in more than one of case, spaces, accents, punctuation and leading zeros.") },
+    N_ ("These rows match if more than one kind of difference is ignored.") },
   { "noGroup", N_ ("No such group"),
     N_ ("No right row has these values in the columns that must be equal.") },
   { "outsideRange", N_ ("Outside every range"), N_ ("No right row meets all the comparisons.") },
@@ -26,7 +26,7 @@ const TnCauseWords tn_cause_words[TN_N_CAUSES] = {
   { "typo", N_ ("Possible typo"), N_ ("A right key differs by one character.") },
   { "taken", N_ ("Partner taken"), N_ ("The right row that fits went to another left row.") },
   { "rejected", N_ ("Rejected in review"), N_ ("A stored decision rules out the right row that fits.") },
-  { "absent", N_ ("Not in the right table"), N_ ("The right table does not have this key.") },
+  { "absent", N_ ("Not in the right table"), N_ ("No right row has a key like these.") },
 };
 
 static void

@@ -1,0 +1,8 @@
+/* The match report of one node of a pipeline, without a window. */
+#pragma once
+
+#include "engine/run.h"
+
+/* Runs what feeds the node, and writes no file. NULL, with an error in the log, if that fails, or if there is
+ * no such node or it matches no rows. */
+TnReport *tn_why (TnPipeline *pipeline, const char *id, const TnRunOptions *options, TnLog *log);

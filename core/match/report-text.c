@@ -1,0 +1,158 @@
+#include "match/report-print.h"
+
+#include "base/phrase.h"
+#include "view/visible.h"
+
+#define LONGEST_VALUE 60
+#define MOST_REPEATS 10U
+#define BAR_WIDTH 30U
+
+static void
+append_side (GString *text, const TnReport *report, guint index, int width)
+{
+  const TnReportSide *side = &report->sides[index];
+  const guint32 n_rows = tn_chunk_n_rows (side->rows);
+
+  g_string_append_printf (text, "%-7s%*s %s: %s matched", index == 0 ? "Left" : "Right", width,
+                          tn_count (n_rows).text, n_rows == 1 ? "row" : "rows", tn_count (side->n_matched).text);
+  if (n_rows > 0)
+    g_string_append_printf (text, " (%s)", tn_report_share (side->n_matched, n_rows).text);
+  g_string_append_printf (text, ", %s unmatched", tn_count (tn_report_n_unmatched (report, index)).text);
+  if (side->n_blank_keys > 0)
+    g_string_append_printf (text, ", %s with a blank key", tn_count (side->n_blank_keys).text);
+  g_string_append_c (text, '\n');
+}
+
+static void
+append_counts (GString *text, const TnReport *report)
+{
+  const guint64 most = MAX (MAX (tn_chunk_n_rows (report->sides[0].rows), tn_chunk_n_rows (report->sides[1].rows)),
+                            report->n_result_rows);
+  const int width = (int) strlen (tn_count (most).text);
+
+  append_side (text, report, 0, width);
+  append_side (text, report, 1, width);
+  g_string_append_printf (text, "%-7s%*s %s\n", "Result", width, tn_count (report->n_result_rows).text,
+                          report->n_result_rows == 1 ? "row" : "rows");
+}
+
+static void
+append_key (GString *text, char *const *key)
+{
+  for (char *const *value = key; *value != NULL; value++) {
+    g_autofree char *shown = tn_visible_text (tn_text (*value), LONGEST_VALUE);
+    g_string_append (text, value > key ? ", " : "");
+    g_string_append_printf (text, shown[0] != '\0' ? "\"%s\"" : "blank%s", shown);
+  }
+  if (*key == NULL)
+    g_string_append (text, "any row");
+}
+
+static void
+append_repeats (GString *text, const TnReport *report)
+{
+  const guint n_shown = MIN (report->repeats->len, MOST_REPEATS);
+
+  g_string_append_printf (text, "\n%s several right rows, %s\n",
+                          tn_counted (report->n_repeats, "key has", "keys have").text,
+                          report->multiplies ? "so rows multiply" : "but no row multiplies");
+  for (guint i = 0; i < n_shown; i++) {
+    const TnRepeatedKey *repeat = &g_array_index (report->repeats, TnRepeatedKey, i);
+    append_key (g_string_append (text, "  "), repeat->key);
+    g_string_append_printf (text, ": %s left %s %s right", tn_count (repeat->n_left).text,
+                            report->multiplies ? "×" : "and", tn_count (repeat->n_right).text);
+    if (report->multiplies)
+      g_string_append_printf (text, " = %s", tn_count ((guint64) repeat->n_left * repeat->n_right).text);
+    g_string_append (text, " rows\n");
+  }
+  if (report->n_repeats > n_shown)
+    g_string_append_printf (text, "  and %s more\n", tn_count (report->n_repeats - n_shown).text);
+}
+
+static void
+append_example (GString *text, const TnReport *report, const TnReportExample *example)
+{
+  for (guint side = 0; side < 2 && example->rows[side] != TN_NO_ROW; side++) {
+    g_auto (GStrv) key = tn_report_key (report, side, example->rows[side]);
+    append_key (g_string_append (text, side == 0 ? "    " : "  ~  "), key);
+  }
+  if (example->remark != NULL)
+    g_string_append_printf (text, "  (%s)", example->remark);
+  g_string_append_c (text, '\n');
+}
+
+static void
+append_fix (GString *text, const TnReportFix *fix)
+{
+  g_autofree char *title = tn_report_fix_title (fix, fix->label);
+
+  g_string_append_printf (text, "  %s: %s", title,
+                          tn_counted (fix->n_gained, "more row matches", "more rows match").text);
+  if (fix->n_lost > 0)
+    g_string_append_printf (text, ", and %s", tn_counted (fix->n_lost, "no longer does", "no longer do").text);
+  g_string_append_printf (text, ". Set %s\n", fix->patch);
+}
+
+static void
+append_cause (GString *text, const TnReport *report, TnCause which)
+{
+  const TnReportCause *cause = &report->causes[which];
+
+  g_string_append_printf (text, "\n%s: %s\n  %s\n", tn_cause_words[which].title,
+                          tn_counted (cause->n_rows, "left row", "left rows").text, tn_cause_words[which].help);
+  for (guint i = 0; i < cause->n_examples; i++)
+    append_example (text, report, &cause->examples[i]);
+  if (cause->fix.patch != NULL)
+    append_fix (text, &cause->fix);
+}
+
+static void
+append_gaps (GString *text, const GArray *gaps)
+{
+  const TnGapBin *bins = &g_array_index (gaps, TnGapBin, 0);
+  guint64 most = 1;
+  int width = 0;
+
+  for (guint i = 0; i < gaps->len; i++) {
+    most = MAX (most, bins[i].n_rows);
+    width = MAX (width, (int) strlen (bins[i].limit));
+  }
+  g_string_append (text, "\nLeft rows by the gap to their closest right row\n");
+  for (guint i = 0; i < gaps->len; i++) {
+    if (!bins[i].matches && (i == 0 || bins[i - 1].matches))
+      g_string_append (text, "  Beyond the tolerance:\n");
+    g_string_append_printf (text, "    up to %-*s  %*s%s", width, bins[i].limit, (int) strlen (tn_count (most).text),
+                            tn_count (bins[i].n_rows).text, bins[i].n_rows > 0 ? "  " : "");
+    for (guint64 drawn = 0; drawn * most < (guint64) bins[i].n_rows * BAR_WIDTH; drawn++)
+      g_string_append (text, bins[i].matches ? "█" : "░");
+    g_string_append_c (text, '\n');
+  }
+}
+
+static void
+append_checks (GString *text, const TnReport *report)
+{
+  g_string_append (text, "\nWhat holds today\n");
+  for (guint i = 0; i < report->checks->len; i++)
+    g_string_append_printf (text, "  %s.\n", g_array_index (report->checks, TnHoldingCheck, i).label);
+  if (report->checks_patch != NULL)
+    g_string_append_printf (text, "  To stop a later run when that changes, set %s\n", report->checks_patch);
+}
+
+char *
+tn_report_to_text (const TnReport *report)
+{
+  GString *text = g_string_new (NULL);
+
+  append_counts (text, report);
+  if (report->n_repeats > 0)
+    append_repeats (text, report);
+  for (TnCause cause = 0; cause < TN_N_CAUSES; cause++)
+    if (report->causes[cause].n_rows > 0)
+      append_cause (text, report, cause);
+  if (report->gaps->len > 0)
+    append_gaps (text, report->gaps);
+  if (report->checks->len > 0)
+    append_checks (text, report);
+  return g_string_free (text, FALSE);
+}
