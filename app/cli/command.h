@@ -47,6 +47,7 @@ extern const TnCommand tn_command_run;
 extern const TnCommand tn_command_check;
 extern const TnCommand tn_command_explain;
 extern const TnCommand tn_command_export;
+extern const TnCommand tn_command_why;
 extern const TnCommand tn_command_blocks;
 extern const TnCommand tn_command_schema;
 extern const TnCommand tn_command_one_block;

@@ -16,4 +16,5 @@ core_sources += files(
   'stage.c',
   'steps.c',
   'targets.c',
+  'why.c',
 )

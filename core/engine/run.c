@@ -134,6 +134,28 @@ tn_run_into (TnPipeline *pipeline, const char *node, const char *port, const TnB
 }
 
 gboolean
+tn_run_instead (TnPipeline *pipeline, const char *id, const TnBlock *sink, const TnSettings *settings,
+                const TnRunOptions *options, TnLog *log)
+{
+  g_auto (Run) run = { 0 };
+  const TnNode *node = tn_pipeline_node (pipeline, id);
+  guint port;
+
+  if (!run_init (&run, pipeline, TN_EXECUTE_STREAMING, options, log))
+    return FALSE;
+  for (guint w = 0; w < node->n_wires; w++)
+    run.needed[tn_wire_source (pipeline, &node->wires[w], &port)] = TRUE;
+  add_needed_stages (&run);
+
+  TnStage *stage = tn_executor_add (run.executor, id, sink, settings);
+  for (guint w = 0; w < node->n_wires; w++) {
+    TnStage *from = run.stages[tn_wire_source (pipeline, &node->wires[w], &port)];
+    tn_stage_wire (stage, &sink->inputs[w], from, port);
+  }
+  return tn_executor_run (run.executor, log);
+}
+
+gboolean
 tn_check (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
 {
   g_auto (Run) run = { 0 };

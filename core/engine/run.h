@@ -25,5 +25,10 @@ gboolean tn_run (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log);
 gboolean tn_run_into (TnPipeline *pipeline, const char *node, const char *port, const TnBlock *sink,
                       const TnRunOptions *options, TnLog *log);
 
+/* Evaluates the inputs of a node that exists, writes no file, and feeds them to `sink`, which has as many and
+ * no outputs. */
+gboolean tn_run_instead (TnPipeline *pipeline, const char *id, const TnBlock *sink,
+                         const TnSettings *settings, const TnRunOptions *options, TnLog *log);
+
 /* Reports every problem that settings and the inputs' columns show, without running a block. */
 gboolean tn_check (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log);

@@ -1,2 +1,2 @@
 core_sources += files()
-core_sources += files('report.c')
+core_sources += files('report.c', 'report-json.c', 'report-text.c')

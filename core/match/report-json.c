@@ -56,7 +56,8 @@ add_examples (json_object *list, const TnReport *report, const TnReportCause *ca
     for (guint side = 0; side < 2; side++) {
       const guint32 row = cause->examples[i].rows[side];
       g_auto (GStrv) key = row != TN_NO_ROW ? tn_report_key (report, side, row) : NULL;
-      json_object_object_add (example, names[side], key != NULL ? tn_json_strings ((const char **) key) : NULL);
+      json_object_object_add (example, names[side],
+                              key != NULL ? tn_json_strings ((const char **) key) : NULL);
     }
     tn_json_add_string (example, "remark", cause->examples[i].remark);
   }
@@ -94,7 +95,8 @@ add_absent (json_object *list, const TnReport *report)
   json_object *object = add_item (list);
   tn_json_add_string (object, "cause", tn_cause_words[TN_CAUSE_ABSENT].name);
   add_count (object, "rows",
-             causes[TN_CAUSE_TAKEN].n_rows + causes[TN_CAUSE_REJECTED].n_rows + causes[TN_CAUSE_ABSENT].n_rows);
+             causes[TN_CAUSE_TAKEN].n_rows + causes[TN_CAUSE_REJECTED].n_rows +
+               causes[TN_CAUSE_ABSENT].n_rows);
 
   json_object *examples = add_list (object, "examples");
   json_object *kinds = add_list (object, "kinds");
@@ -149,7 +151,8 @@ tn_report_to_json (const TnReport *report)
     add_gaps (add_list (root, "gaps"), report->gaps);
   json_object *holds = add_list (root, "holds");
   for (guint i = 0; i < report->checks->len; i++)
-    json_object_array_add (holds, json_object_new_string (g_array_index (report->checks, TnHoldingCheck, i).name));
+    json_object_array_add (holds,
+                           json_object_new_string (g_array_index (report->checks, TnHoldingCheck, i).name));
 
   tn_json_append_wrapped (text, root, 0, WIDTH);
   return g_string_free (g_string_append_c (text, '\n'), FALSE);

@@ -14,7 +14,8 @@ append_side (GString *text, const TnReport *report, guint index, int width)
   const guint32 n_rows = tn_chunk_n_rows (side->rows);
 
   g_string_append_printf (text, "%-7s%*s %s: %s matched", index == 0 ? "Left" : "Right", width,
-                          tn_count (n_rows).text, n_rows == 1 ? "row" : "rows", tn_count (side->n_matched).text);
+                          tn_count (n_rows).text, n_rows == 1 ? "row" : "rows",
+                          tn_count (side->n_matched).text);
   if (n_rows > 0)
     g_string_append_printf (text, " (%s)", tn_report_share (side->n_matched, n_rows).text);
   g_string_append_printf (text, ", %s unmatched", tn_count (tn_report_n_unmatched (report, index)).text);
@@ -26,8 +27,9 @@ append_side (GString *text, const TnReport *report, guint index, int width)
 static void
 append_counts (GString *text, const TnReport *report)
 {
-  const guint64 most = MAX (MAX (tn_chunk_n_rows (report->sides[0].rows), tn_chunk_n_rows (report->sides[1].rows)),
-                            report->n_result_rows);
+  const guint64 most =
+    MAX (MAX (tn_chunk_n_rows (report->sides[0].rows), tn_chunk_n_rows (report->sides[1].rows)),
+         report->n_result_rows);
   const int width = (int) strlen (tn_count (most).text);
 
   append_side (text, report, 0, width);
@@ -89,7 +91,8 @@ append_fix (GString *text, const TnReportFix *fix)
   g_string_append_printf (text, "  %s: %s", title,
                           tn_counted (fix->n_gained, "more row matches", "more rows match").text);
   if (fix->n_lost > 0)
-    g_string_append_printf (text, ", and %s", tn_counted (fix->n_lost, "no longer does", "no longer do").text);
+    g_string_append_printf (text, ", and %s",
+                            tn_counted (fix->n_lost, "no longer does", "no longer do").text);
   g_string_append_printf (text, ". Set %s\n", fix->patch);
 }
 
@@ -99,7 +102,8 @@ append_cause (GString *text, const TnReport *report, TnCause which)
   const TnReportCause *cause = &report->causes[which];
 
   g_string_append_printf (text, "\n%s: %s\n  %s\n", tn_cause_words[which].title,
-                          tn_counted (cause->n_rows, "left row", "left rows").text, tn_cause_words[which].help);
+                          tn_counted (cause->n_rows, "left row", "left rows").text,
+                          tn_cause_words[which].help);
   for (guint i = 0; i < cause->n_examples; i++)
     append_example (text, report, &cause->examples[i]);
   if (cause->fix.patch != NULL)
@@ -121,8 +125,9 @@ append_gaps (GString *text, const GArray *gaps)
   for (guint i = 0; i < gaps->len; i++) {
     if (!bins[i].matches && (i == 0 || bins[i - 1].matches))
       g_string_append (text, "  Beyond the tolerance:\n");
-    g_string_append_printf (text, "    up to %-*s  %*s%s", width, bins[i].limit, (int) strlen (tn_count (most).text),
-                            tn_count (bins[i].n_rows).text, bins[i].n_rows > 0 ? "  " : "");
+    g_string_append_printf (text, "    up to %-*s  %*s%s", width, bins[i].limit,
+                            (int) strlen (tn_count (most).text), tn_count (bins[i].n_rows).text,
+                            bins[i].n_rows > 0 ? "  " : "");
     for (guint64 drawn = 0; drawn * most < (guint64) bins[i].n_rows * BAR_WIDTH; drawn++)
       g_string_append (text, bins[i].matches ? "█" : "░");
     g_string_append_c (text, '\n');

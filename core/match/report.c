@@ -8,7 +8,8 @@
 const TnCauseWords tn_cause_words[TN_N_CAUSES] = {
   { "blankKey", N_ ("Blank key"), N_ ("A blank never matches, not even another blank.") },
   { "case", N_ ("Letter case"), N_ ("These rows match if letter case is ignored.") },
-  { "spaces", N_ ("Extra spaces"), N_ ("These rows match if outer, doubled and unusual spaces are ignored.") },
+  { "spaces", N_ ("Extra spaces"),
+    N_ ("These rows match if outer, doubled and unusual spaces are ignored.") },
   { "allSpaces", N_ ("Spaces inside"), N_ ("These rows match if all spaces are ignored.") },
   { "accents", N_ ("Accents"), N_ ("These rows match if accents are ignored.") },
   { "punctuation", N_ ("Punctuation"), N_ ("These rows match if punctuation is ignored.") },
@@ -21,6 +22,7 @@ const TnCauseWords tn_cause_words[TN_N_CAUSES] = {
   { "beyondTolerance", N_ ("Beyond the tolerance"), N_ ("The closest right row is too far away.") },
   { "wrongDirection", N_ ("Wrong direction"),
     N_ ("There are right rows, but none in the chosen direction.") },
+  { "oppositeSign", N_ ("Opposite sign"), N_ ("A right row has this amount with the other sign.") },
   { "belowThreshold", N_ ("Below the threshold"), N_ ("The most similar right row scores too little.") },
   { "partialKey", N_ ("One key column differs"), N_ ("A right row matches in all key columns but one.") },
   { "typo", N_ ("Possible typo"), N_ ("A right key differs by one character.") },
@@ -197,6 +199,20 @@ tn_report_rows (const TnReport *report, TnCause cause)
     tn_table_append (table, chunk);
   }
   return g_steal_pointer (&table);
+}
+
+TnPhrase
+tn_report_share (guint32 part, guint32 whole)
+{
+  const guint thousandths = (guint) ((1000 * (guint64) part + whole / 2) / MAX (whole, 1));
+  const guint shown = part == 0 || part == whole ? thousandths : CLAMP (thousandths, 1, 999);
+  TnPhrase share;
+
+  if (shown % 10 == 0)
+    g_snprintf (share.text, sizeof share.text, "%u%%", shown / 10);
+  else
+    g_snprintf (share.text, sizeof share.text, "%u.%u%%", shown / 10, shown % 10);
+  return share;
 }
 
 char *

@@ -3,6 +3,7 @@
  * left row a cause with tn_report_blame, and offers fixes. */
 #pragma once
 
+#include "base/phrase.h"
 #include "table/table.h"
 
 /* In the order that they are tried. JSON has the last three together, as "absent". */
@@ -19,6 +20,7 @@ typedef enum {
   TN_CAUSE_OUTSIDE_RANGE,
   TN_CAUSE_BEYOND_TOLERANCE,
   TN_CAUSE_WRONG_DIRECTION,
+  TN_CAUSE_OPPOSITE_SIGN,
   TN_CAUSE_BELOW_THRESHOLD,
   TN_CAUSE_PARTIAL_KEY,
   TN_CAUSE_TYPO,
@@ -129,6 +131,8 @@ tn_report_n_unmatched (const TnReport *report, guint side)
 GStrv tn_report_key (const TnReport *report, guint side, guint32 row);
 /* The left rows of one cause, in order, with the compared columns marked as keys. NULL without memory. */
 TnTable *tn_report_rows (const TnReport *report, TnCause cause);
+/* "97.9%". It is 0% only for none and 100% only for all. */
+TnPhrase tn_report_share (guint32 part, guint32 whole);
 /* `label` is the fix's own, or its translation. */
 char *tn_report_fix_title (const TnReportFix *fix, const char *label);
 

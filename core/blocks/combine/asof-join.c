@@ -2,6 +2,7 @@
 #include "blocks/matching/matching.h"
 
 #include "base/phrase.h"
+#include "blocks/matching/report-asof.h"
 #include "compute/asof.h"
 #include "match/suggest.h"
 #include "table/calendar.h"
@@ -198,6 +199,12 @@ conclude (TnJob *job, TnState *state)
   return TRUE;
 }
 
+static gboolean
+report (TnJob *job, TnState *state, TnReport *filled)
+{
+  return tn_asof_report (job, &state->matching, &state->rule, filled);
+}
+
 static void
 clear (TnState *state)
 {
@@ -242,4 +249,5 @@ const TnBlock tn_block_asof_join = {
   .generate = generate,
   .conclude = conclude,
   .clear = clear,
+  .report = report,
 };

@@ -2,6 +2,7 @@
 #include "blocks/combine/combine-sql.h"
 #include "blocks/combine/fuzzy-match-plan.h"
 #include "blocks/matching/own-column.h"
+#include "blocks/matching/report-fuzzy.h"
 #include "match/suggest.h"
 #include "table/spell.h"
 
@@ -243,6 +244,19 @@ conclude (TnJob *job, TnState *state)
   return check_reviewed (job, state) && hold;
 }
 
+static guint
+expectations_met_by (TnFuzzyPartner partner)
+{
+  return (is_unreviewed (partner) ? 0 : TN_EXPECT_ALL_REVIEWED) |
+         (is_inexact_and_unreviewed (partner) ? 0 : TN_EXPECT_INEXACT_REVIEWED);
+}
+
+static gboolean
+report (TnJob *job, TnState *state, TnReport *filled)
+{
+  return tn_fuzzy_report (job, &state->matching, &state->plan, expectations_met_by, filled);
+}
+
 static void
 clear (TnState *state)
 {
@@ -287,4 +301,5 @@ const TnBlock tn_block_fuzzy_match = {
   .generate = generate,
   .conclude = conclude,
   .clear = clear,
+  .report = report,
 };

@@ -280,5 +280,6 @@ const TnBlock tn_block_join = {
   .plan = plan,
   .to_sql = tn_pairing_to_sql,
   .conclude = conclude,
+  .report = tn_pairing_report,
   TN_PAIRING_FUNCTIONS,
 };

@@ -6,6 +6,16 @@ core_sources += files(
   'matching.c',
   'pairing.c',
   'report.c',
+  'report-asof.c',
+  'report-counts.c',
+  'report-fuzzy.c',
+  'report-gaps.c',
+  'report-inquiry.c',
+  'report-keys.c',
+  'report-lookalikes.c',
+  'report-pairing.c',
+  'report-spellings.c',
+  'report-typos.c',
   'settings.c',
 )
 core_sources += files('matching-sql.c', 'pairing-sql.c')

@@ -9,11 +9,20 @@
 #define LEAST_STEP 12U
 #define RANGE_STEP 1024U
 
-static gboolean
-repeats_rows (const TnPairing *pairing)
+gboolean
+tn_pairing_repeats_rows (const TnPairing *pairing)
 {
   return pairing->multiple == TN_MULTIPLE_ALL && pairing->matching.kind != TN_JOIN_SEMI &&
          pairing->matching.kind != TN_JOIN_ANTI;
+}
+
+TnPick
+tn_pairing_pick (const TnPairing *pairing)
+{
+  static const TnPick picks[] = {
+    [TN_MULTIPLE_ALL] = TN_PICK_ANY, [TN_MULTIPLE_FIRST] = TN_PICK_FIRST, [TN_MULTIPLE_LAST] = TN_PICK_LAST
+  };
+  return picks[pairing->multiple];
 }
 
 gboolean
@@ -21,8 +30,8 @@ tn_pairing_plan (TnJob *job, TnPairing *pairing, const TnMatchSettings *settings
 {
   if (!tn_matching_plan (&pairing->matching, job, settings, kind))
     return FALSE;
-  job->multiplies =
-    repeats_rows (pairing) && !(pairing->n_inequalities == 0 && (settings->expect & TN_EXPECT_UNIQUE_RIGHT));
+  job->multiplies = tn_pairing_repeats_rows (pairing) &&
+                    !(pairing->n_inequalities == 0 && (settings->expect & TN_EXPECT_UNIQUE_RIGHT));
   /* Open ends are counted over all the right rows. */
   tn_matching_invite_planner (&pairing->matching, job, pairing->n_inequalities == 0);
   return TRUE;
@@ -35,7 +44,7 @@ prepare_ranges (TnJob *job, TnPairing *pairing)
                                    job->inputs[TN_RIGHT].whole, pairing->matching.groups, job->workers);
   if (pairing->ranges == NULL)
     return FALSE;
-  pairing->multiplies = repeats_rows (pairing);
+  pairing->multiplies = tn_pairing_repeats_rows (pairing);
   pairing->lists = g_new0 (guint32 *, pairing->n_workers);
   pairing->touches = tn_examples_new ();
   job->rows_per_step = RANGE_STEP;
@@ -47,7 +56,7 @@ prepare_repeats (TnJob *job, TnPairing *pairing)
 {
   TnGroups *groups = pairing->matching.groups;
 
-  pairing->multiplies = repeats_rows (pairing);
+  pairing->multiplies = tn_pairing_repeats_rows (pairing);
   if (pairing->multiplies)
     job->rows_per_step =
       PAIRS_PER_STEP / (groups->n_keyed / tn_dictionary_n_keys (groups->dictionary)) + LEAST_STEP;
@@ -245,9 +254,6 @@ step_all_in_ranges (TnPairing *pairing, TnStep *step, TnChunk *left, const TnRan
 static gboolean
 step_ranges (TnPairing *pairing, TnStep *step, TnChunk *left, guint32 *ids)
 {
-  static const TnPick picks[] = {
-    [TN_MULTIPLE_ALL] = TN_PICK_ANY, [TN_MULTIPLE_FIRST] = TN_PICK_FIRST, [TN_MULTIPLE_LAST] = TN_PICK_LAST
-  };
   const TnRangeQuery *queries = tn_ranges_queries (pairing->ranges, left, ids, &step->worker->arena);
   TnRangeTree *tree = tn_ranges_tree (pairing->ranges);
 
@@ -257,7 +263,7 @@ step_ranges (TnPairing *pairing, TnStep *step, TnChunk *left, guint32 *ids)
     return step_all_in_ranges (pairing, step, left, queries, ids);
 
   for (guint32 row = 0; row < tn_chunk_n_rows (left); row++) {
-    ids[row] = tn_range_tree_pick (tree, &queries[row], picks[pairing->multiple]);
+    ids[row] = tn_range_tree_pick (tree, &queries[row], tn_pairing_pick (pairing));
     if (pairing->multiple == TN_MULTIPLE_ALL && pairing->matching.hit != NULL && ids[row] != TN_NO_ROW)
       tn_range_tree_hit (tree, &queries[row]);
   }

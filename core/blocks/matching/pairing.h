@@ -35,6 +35,11 @@ gboolean tn_pairing_step (TnStep *step, TnPairing *pairing, TnChunk *left);
 gboolean tn_pairing_finish (TnJob *job, TnPairing *pairing);
 gboolean tn_pairing_generate (TnStep *step, TnPairing *pairing, gsize task);
 void tn_pairing_clear (TnPairing *pairing);
+gboolean tn_pairing_report (TnJob *job, TnPairing *pairing, TnReport *report);
+
+/* Whether a left row gives a row for each of its matches, and otherwise which match it takes. */
+gboolean tn_pairing_repeats_rows (const TnPairing *pairing);
+TnPick tn_pairing_pick (const TnPairing *pairing);
 
 #define TN_PAIRING_FUNCTIONS                                                                                 \
   .state_size = sizeof (TnPairing), .prepare = tn_pairing_prepare, .begin = tn_pairing_begin,                \

@@ -31,8 +31,8 @@ search_span (gpointer context, guint32 first, guint32 count, TnWorker *worker)
 
 /* Replaces each left row's group with its partner. */
 static gboolean
-search (const TnAsofRule *rule, const TnChunk *left, const TnChunk *right, TnGroups *groups, TnWorkers *workers,
-        guint32 *partners)
+search (const TnAsofRule *rule, const TnChunk *left, const TnChunk *right, TnGroups *groups,
+        TnWorkers *workers, guint32 *partners)
 {
   g_autoptr (TnAsof) asof = tn_asof_new (rule, right, groups, workers);
   return asof != NULL && tn_workers_span (workers, tn_chunk_n_rows (left), TN_CHUNK_ROWS, search_span,
@@ -82,7 +82,8 @@ find_partners (AsofInquiry *self)
   if ((self->nearest = tn_new (guint32, tn_chunk_n_rows (left))) == NULL)
     return FALSE;
   memcpy (self->nearest, inquiry->left_groups, tn_chunk_n_rows (left) * sizeof (guint32));
-  if (!search (&unlimited, left, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, workers, self->nearest) ||
+  if (!search (&unlimited, left, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, workers,
+               self->nearest) ||
       !tn_workers_span (workers, tn_chunk_n_rows (left), TN_BATCH, apply_tolerance, self))
     return FALSE;
   tn_gaps_report (inquiry->report, self->rule, &self->scale, self->tallies, tn_workers_count (workers));
@@ -94,7 +95,8 @@ static gboolean
 report_ties (TnInquiry *inquiry)
 {
   const TnKeyRule rule = tn_compared_full_rule (&inquiry->matching->compared, TN_RIGHT);
-  g_autoptr (TnGroups) groups = tn_groups_new (&rule, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->job->workers);
+  g_autoptr (TnGroups) groups =
+    tn_groups_new (&rule, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->job->workers);
 
   if (groups == NULL)
     return FALSE;
@@ -182,7 +184,8 @@ search_unmatched (const TnInquiry *inquiry, const TnAsofRule *rule)
   tn_autofree guint32 *near = pick_unmatched (inquiry, inquiry->left_groups);
 
   if (left == NULL || near == NULL ||
-      !search (rule, left, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, inquiry->job->workers, near))
+      !search (rule, left, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, inquiry->job->workers,
+               near))
     return NULL;
   return g_steal_pointer (&near);
 }
@@ -218,11 +221,13 @@ blame_direction (AsofInquiry *self)
   const gboolean widens = self->rule->has_tolerance && tn_gap_exceeds (reach, self->rule->tolerance);
   const gboolean takes_equal = loose.exact_matches != self->rule->exact_matches;
   g_autofree char *tolerance = widens ? tn_gap_setting (self->rule, reach) : NULL;
-  fix->label = takes_equal ? (widens ? N_ ("Take the nearest or equal row within %s") : N_ ("Take the nearest or equal row"))
+  fix->label = takes_equal ? (widens ? N_ ("Take the nearest or equal row within %s")
+                                     : N_ ("Take the nearest or equal row"))
                            : (widens ? N_ ("Take the nearest row within %s") : N_ ("Take the nearest row"));
   fix->value = widens ? tn_gap_spell (self->rule, reach) : NULL;
-  fix->patch = g_strdup_printf ("{ \"direction\": \"nearest\"%s%s%s }", takes_equal ? ", \"exactMatches\": true" : "",
-                                widens ? ", " : "", widens ? tolerance : "");
+  fix->patch =
+    g_strdup_printf ("{ \"direction\": \"nearest\"%s%s%s }", takes_equal ? ", \"exactMatches\": true" : "",
+                     widens ? ", " : "", widens ? tolerance : "");
   return TRUE;
 }
 

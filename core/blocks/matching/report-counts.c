@@ -39,8 +39,8 @@ tn_inquiry_count (TnInquiry *inquiry, guint64 n_pairs)
   sides[TN_RIGHT].n_matched = n_hit;
   inquiry->report->n_result_rows = count_result_rows (inquiry, n_pairs);
   inquiry->report->multiplies = n_pairs > sides[TN_LEFT].n_matched;
-  inquiry->holding |=
-    (unmatched->count == 0 ? TN_EXPECT_ALL_LEFT : 0) | (n_hit == inquiry->groups->n_rows ? TN_EXPECT_ALL_RIGHT : 0);
+  inquiry->holding |= (unmatched->count == 0 ? TN_EXPECT_ALL_LEFT : 0) |
+                      (n_hit == inquiry->groups->n_rows ? TN_EXPECT_ALL_RIGHT : 0);
 
   if (!tn_row_list_init (&inquiry->open, unmatched->count))
     return FALSE;

@@ -9,6 +9,7 @@
 typedef struct {
   TnInquiry inquiry; /* first, so that `rematch` can find the rest */
   const TnFuzzyPlan *plan;
+  TnPairTest met_by;
 } FuzzyInquiry;
 
 /* Whether a left row's partner depends on the other left rows. */
@@ -22,7 +23,8 @@ takes_all_rows (const TnFuzzyPlan *plan)
   return weighs_rarity || plan->settings->keep == TN_KEEP_ONE_TO_ONE;
 }
 
-/* The partner that each of those left rows has under other settings, and its score if `scores` is not NULL. */
+/* The partner that each of those left rows has under other settings, and its score if `scores` is not NULL.
+ */
 static gboolean
 pair_again (const FuzzyInquiry *self, const TnSettings *settings, TnScore threshold, const TnRowList *rows,
             guint32 *partners, TnScore *scores)
@@ -55,8 +57,8 @@ pair_again (const FuzzyInquiry *self, const TnSettings *settings, TnScore thresh
 }
 
 static gboolean
-rematch (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left, G_GNUC_UNUSED const TnRowList *right,
-         guint32 *partners)
+rematch (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left,
+         G_GNUC_UNUSED const TnRowList *right, guint32 *partners)
 {
   const FuzzyInquiry *self = (const FuzzyInquiry *) inquiry;
   TnSettings settings = *self->plan->settings;
@@ -65,17 +67,11 @@ rematch (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left, G_GNU
   return pair_again (self, &settings, tn_fuzzy_settings_threshold (&settings), left, partners, NULL);
 }
 
-static guint
-expectations_met_by (TnFuzzyPartner partner)
-{
-  return (tn_fuzzy_is_unreviewed (partner) ? 0 : TN_EXPECT_ALL_REVIEWED) |
-         (tn_fuzzy_is_inexact_and_unreviewed (partner) ? 0 : TN_EXPECT_INEXACT_REVIEWED);
-}
-
 /* Equal left rows share their partners, which are gone through only once. */
 static gboolean
-take_pairs (TnInquiry *inquiry, const TnFuzzyPairs *pairs, guint32 *counts)
+take_pairs (FuzzyInquiry *self, const TnFuzzyPairs *pairs, guint32 *counts)
 {
+  TnInquiry *inquiry = &self->inquiry;
   const guint32 n_left = tn_chunk_n_rows (tn_inquiry_table (inquiry, TN_LEFT));
   guint reviewed = TN_EXPECT_ALL_REVIEWED | TN_EXPECT_INEXACT_REVIEWED;
   gsize n_partners = 0;
@@ -90,7 +86,7 @@ take_pairs (TnInquiry *inquiry, const TnFuzzyPairs *pairs, guint32 *counts)
     inquiry->partners[row] = span.count > 0 ? pairs->partners[span.first].row : TN_NO_ROW;
     for (guint32 i = span.first; i < span.first + span.count && !seen[i]; i++) {
       seen[i] = inquiry->hit[pairs->partners[i].row] = TRUE;
-      reviewed &= expectations_met_by (pairs->partners[i]);
+      reviewed &= self->met_by (pairs->partners[i]);
     }
   }
   inquiry->holding |= reviewed;
@@ -104,13 +100,13 @@ find_partners (FuzzyInquiry *self)
   const TnSettings *settings = self->plan->settings;
   const TnFuzzyRules rules = { settings->keep, tn_fuzzy_settings_threshold (settings), G_MAXUINT64,
                                MIN (tn_memory_available () / 2 / sizeof (TnFuzzyPartner), G_MAXINT32) };
-  g_autoptr (TnFuzzy) fuzzy =
-    tn_fuzzy_plan_index (self->plan, &inquiry->matching->compared, inquiry->groups, rules.threshold, inquiry->job);
+  g_autoptr (TnFuzzy) fuzzy = tn_fuzzy_plan_index (self->plan, &inquiry->matching->compared, inquiry->groups,
+                                                   rules.threshold, inquiry->job);
   tn_autofree guint32 *counts = tn_new (guint32, tn_chunk_n_rows (tn_inquiry_table (inquiry, TN_LEFT)));
   g_auto (TnFuzzyPairs) pairs = { 0 };
 
   return fuzzy != NULL && counts != NULL && tn_fuzzy_pair (fuzzy, &rules, inquiry->job->workers, &pairs) &&
-         !pairs.too_many && take_pairs (inquiry, &pairs, counts) && tn_inquiry_count (inquiry, pairs.n_pairs) &&
+         !pairs.too_many && take_pairs (self, &pairs, counts) && tn_inquiry_count (inquiry, pairs.n_pairs) &&
          tn_inquiry_repeat_rows (inquiry, counts);
 }
 
@@ -212,17 +208,17 @@ expect_choices (void)
 }
 
 gboolean
-tn_fuzzy_report (TnJob *job, const TnMatching *matching, const TnFuzzyPlan *plan, TnReport *report)
+tn_fuzzy_report (TnJob *job, const TnMatching *matching, const TnFuzzyPlan *plan, TnPairTest met_by,
+                 TnReport *report)
 {
-  FuzzyInquiry self = { .plan = plan };
+  FuzzyInquiry self = { .plan = plan, .met_by = met_by };
   TnInquiry *inquiry = &self.inquiry;
-  const gboolean done = tn_inquiry_init (inquiry, job, report, matching, rematch) && find_partners (&self) &&
-                        tn_inquiry_check_unique (inquiry, TN_LEFT, NULL) &&
-                        tn_inquiry_check_unique (inquiry, TN_RIGHT, NULL) && tn_blame_blanks (inquiry) &&
-                        tn_blame_spellings (inquiry) && tn_blame_groups (inquiry) &&
-                        (plan->settings->keep != TN_KEEP_ONE_TO_ONE || blame_rivals (&self)) &&
-                        (plan->settings->decisions.length == 0 || blame_decisions (&self)) &&
-                        blame_threshold (&self);
+  const gboolean done =
+    tn_inquiry_init (inquiry, job, report, matching, rematch) && find_partners (&self) &&
+    tn_inquiry_check_unique (inquiry, TN_LEFT, NULL) && tn_inquiry_check_unique (inquiry, TN_RIGHT, NULL) &&
+    tn_blame_blanks (inquiry) && tn_blame_spellings (inquiry) && tn_blame_groups (inquiry) &&
+    (plan->settings->keep != TN_KEEP_ONE_TO_ONE || blame_rivals (&self)) &&
+    (plan->settings->decisions.length == 0 || blame_decisions (&self)) && blame_threshold (&self);
 
   if (done) {
     tn_blame_rest (inquiry, TN_CAUSE_ABSENT);

@@ -3,4 +3,8 @@
 
 #include "blocks/combine/fuzzy-match-plan.h"
 
-gboolean tn_fuzzy_report (TnJob *job, const TnMatching *matching, const TnFuzzyPlan *plan, TnReport *report);
+/* Which of the block's own expectations a pair meets. */
+typedef guint (*TnPairTest) (TnFuzzyPartner partner);
+
+gboolean tn_fuzzy_report (TnJob *job, const TnMatching *matching, const TnFuzzyPlan *plan, TnPairTest met_by,
+                          TnReport *report);

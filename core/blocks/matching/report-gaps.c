@@ -71,7 +71,8 @@ spell_seconds (TnNumber seconds)
   for (gsize i = 0; whole > 0 && i < G_N_ELEMENTS (wholes); i++)
     if (whole % wholes[i].seconds == 0 && tn_number_compare (seconds, (TnNumber){ whole, 0 }) == 0)
       return spell ((TnNumber){ whole / wholes[i].seconds, 0 }, wholes[i].name);
-  for (; seconds.mantissa != 0 && part + 1 < G_N_ELEMENTS (parts) && tn_gap_exceeds ((TnNumber){ 1, 0 }, seconds);
+  for (; seconds.mantissa != 0 && part + 1 < G_N_ELEMENTS (parts) &&
+         tn_gap_exceeds ((TnNumber){ 1, 0 }, seconds);
        part++)
     seconds.exponent += 3;
   return spell (seconds, parts[part]);
@@ -204,8 +205,8 @@ tn_gaps_report (TnReport *report, const TnAsofRule *rule, const TnGapScale *scal
   for (guint i = 0; i < n_bins; i++) {
     const TnNumber limit = bins[i] < scale->n_limits ? scale->limits[bins[i]] : all.widest;
     g_autofree char *setting = tn_gap_setting (rule, limit);
-    const TnGapBin bin = { tn_gap_spell (rule, limit), g_strdup_printf ("{ %s }", setting), all.counts[bins[i]],
-                           bins[i] <= scale->last_matching };
+    const TnGapBin bin = { tn_gap_spell (rule, limit), g_strdup_printf ("{ %s }", setting),
+                           all.counts[bins[i]], bins[i] <= scale->last_matching };
     g_array_append_val (report->gaps, bin);
   }
 }

@@ -86,8 +86,9 @@ tn_trial_init (TnTrial *trial, const TnInquiry *inquiry, TnIgnore ignore, const 
 {
   const TnCompared *compared = &inquiry->matching->compared;
 
-  *trial = (TnTrial){ { tn_inquiry_take (inquiry, TN_LEFT, left), tn_inquiry_take (inquiry, TN_RIGHT, right) },
-                      .compared = *compared };
+  *trial =
+    (TnTrial){ { tn_inquiry_take (inquiry, TN_LEFT, left), tn_inquiry_take (inquiry, TN_RIGHT, right) },
+               .compared = *compared };
   trial->compared.pairs = g_memdup2 (compared->pairs, compared->n_pairs * sizeof (TnComparedPair));
   for (TnSide side = TN_LEFT; side <= TN_RIGHT; side++) {
     trial->compared.parts[side] = g_memdup2 (compared->parts[side], compared->n_pairs * sizeof (TnKeyPart));

@@ -1,7 +1,7 @@
 /* What the reports of the matching blocks share. A block finds each left row's partner as it would in a run,
- * and then has the unmatched rows sorted into causes, one kind after another. Whatever a fix gains is found by
- * matching again, on the few rows that it can affect.
- * Calls give FALSE or NULL when memory runs out or the work is cancelled. */
+ * and then has the unmatched rows sorted into causes, one kind after another. Whatever a fix gains is found
+ * by matching again, on the few rows that it can affect. Calls give FALSE or NULL when memory runs out or the
+ * work is cancelled. */
 #pragma once
 
 #include "blocks/matching/matching.h"

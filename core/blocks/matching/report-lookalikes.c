@@ -121,7 +121,8 @@ outline_batch (const Outlining *outlining, guint32 first, guint32 count, TnArena
   }
   for (const TnKeyPart *part = outlining->parts; part < outlining->parts + outlining->n_parts; part++) {
     if (!is_text (part)) {
-      tn_keys_make (&(TnKeyRule){ part, 1, TN_BLANK_IS_A_VALUE }, outlining->chunk, first, count, arena, values);
+      tn_keys_make (&(TnKeyRule){ part, 1, TN_BLANK_IS_A_VALUE }, outlining->chunk, first, count, arena,
+                    values);
       for (guint32 i = 0; i < count; i++)
         keys[i].low = mix (keys[i].low, hash_value (values[i]));
       continue;
@@ -164,10 +165,14 @@ outline_rows (TnLookalikes *lookalikes, const TnInquiry *inquiry, TnSide side, c
               TnDictionary *dictionary, guint32 *ids)
 {
   g_autoptr (TnChunk) chunk = tn_inquiry_take (inquiry, side, rows);
-  Outlining outlining = { inquiry->matching->compared.parts[side], inquiry->report->n_spelled, chunk, dictionary,
-                          dictionary != NULL && side == TN_LEFT,   .ids = ids };
-  const gboolean done = chunk != NULL && tn_workers_span (inquiry->job->workers, tn_chunk_n_rows (chunk), SPAN,
-                                                          outline_span, &outlining);
+  Outlining outlining = { inquiry->matching->compared.parts[side],
+                          inquiry->report->n_spelled,
+                          chunk,
+                          dictionary,
+                          dictionary != NULL && side == TN_LEFT,
+                          .ids = ids };
+  const gboolean done = chunk != NULL && tn_workers_span (inquiry->job->workers, tn_chunk_n_rows (chunk),
+                                                          SPAN, outline_span, &outlining);
 
   lookalikes->telling |= outlining.telling;
   return done;
@@ -180,7 +185,8 @@ is_fragile (TnText text, TnIgnore ignore, TnArena *arena)
 {
   const gboolean may_gain_iota = (ignore & (TN_IGNORE_ACCENTS | TN_IGNORE_CASE)) == TN_IGNORE_ACCENTS;
 
-  if (G_LIKELY (text.length == 0 || (!may_gain_iota && text.bytes[0] != '0' && g_ascii_isalnum (text.bytes[0]))))
+  if (G_LIKELY (text.length == 0 ||
+                (!may_gain_iota && text.bytes[0] != '0' && g_ascii_isalnum (text.bytes[0]))))
     return FALSE;
   for (gsize at = 0; may_gain_iota && at < text.length; at++)
     if (strchr (GREEK_LEADS, text.bytes[at]) != NULL)
@@ -221,7 +227,8 @@ list_left (TnLookalikes *lookalikes, const TnInquiry *inquiry, const guint8 *fra
   if (!tn_row_list_init (left, n_rows))
     return FALSE;
   for (guint32 row = 0; row < n_rows; row++)
-    if (inquiry->partners[row] != TN_NO_ROW ? fragile == NULL || fragile[row] : tn_inquiry_is_open (inquiry, row))
+    if (inquiry->partners[row] != TN_NO_ROW ? fragile == NULL || fragile[row]
+                                            : tn_inquiry_is_open (inquiry, row))
       left->rows[left->count++] = row;
   return TRUE;
 }
@@ -259,7 +266,8 @@ find_lookalikes (TnLookalikes *lookalikes, const TnInquiry *inquiry)
   const guint32 n_right = inquiry->groups->n_rows;
   tn_autofree guint8 *fragile = tn_new0 (guint8, n_left);
 
-  if (fragile == NULL || !tn_workers_span (workers, n_left, SPAN, mark_fragile, &(Testing){ inquiry, fragile }) ||
+  if (fragile == NULL ||
+      !tn_workers_span (workers, n_left, SPAN, mark_fragile, &(Testing){ inquiry, fragile }) ||
       !list_left (lookalikes, inquiry, fragile))
     return FALSE;
 
@@ -289,7 +297,8 @@ tn_lookalikes_init (TnLookalikes *lookalikes, const TnInquiry *inquiry)
     return TRUE;
   if (inquiry->report->n_spelled == compared->n_equal)
     return find_lookalikes (lookalikes, inquiry);
-  return list_left (lookalikes, inquiry, NULL) && outline_rows (lookalikes, inquiry, TN_LEFT, NULL, NULL, NULL) &&
+  return list_left (lookalikes, inquiry, NULL) &&
+         outline_rows (lookalikes, inquiry, TN_LEFT, NULL, NULL, NULL) &&
          outline_rows (lookalikes, inquiry, TN_RIGHT, NULL, NULL, NULL);
 }
 

@@ -49,7 +49,8 @@ search_ranges (const TnInquiry *inquiry, const TnChunk *right, TnGroups *groups,
     tn_ranges_new (pairing->inequalities, pairing->n_inequalities, right, groups, workers);
 
   search.ranges = ranges;
-  if (ranges == NULL || !tn_workers_span (workers, tn_chunk_n_rows (search.left), RANGE_SPAN, search_span, &search))
+  if (ranges == NULL ||
+      !tn_workers_span (workers, tn_chunk_n_rows (search.left), RANGE_SPAN, search_span, &search))
     return FALSE;
   if (search.hit != NULL)
     tn_range_tree_hits (tn_ranges_tree (ranges), search.hit);
@@ -77,8 +78,9 @@ report_ranges (TnInquiry *inquiry, guint32 n_left)
   const TnPairing *pairing = pairing_of (inquiry);
   const gboolean multiplies = tn_pairing_repeats_rows (pairing);
   tn_autofree guint32 *counts = multiplies ? tn_new (guint32, n_left) : NULL;
-  const RangeSearch search = { tn_inquiry_table (inquiry, TN_LEFT), tn_pairing_pick (pairing), inquiry->partners,
-                               counts, .hit = pairing->multiple == TN_MULTIPLE_ALL ? inquiry->hit : NULL };
+  const RangeSearch search = { tn_inquiry_table (inquiry, TN_LEFT), tn_pairing_pick (pairing),
+                               inquiry->partners, counts,
+                               .hit = pairing->multiple == TN_MULTIPLE_ALL ? inquiry->hit : NULL };
   guint64 n_pairs = 0;
 
   if ((multiplies && counts == NULL) ||
@@ -87,8 +89,9 @@ report_ranges (TnInquiry *inquiry, guint32 n_left)
   for (guint32 row = 0; multiplies && row < n_left; row++)
     n_pairs += counts[row];
   if (!tn_inquiry_count (inquiry, n_pairs) || (multiplies && !tn_inquiry_repeat_rows (inquiry, counts)) ||
-      !tn_inquiry_check_unique (inquiry, TN_LEFT, NULL) || !tn_inquiry_check_unique (inquiry, TN_RIGHT, NULL) ||
-      !tn_blame_blanks (inquiry) || !tn_blame_spellings (inquiry) || !tn_blame_groups (inquiry))
+      !tn_inquiry_check_unique (inquiry, TN_LEFT, NULL) ||
+      !tn_inquiry_check_unique (inquiry, TN_RIGHT, NULL) || !tn_blame_blanks (inquiry) ||
+      !tn_blame_spellings (inquiry) || !tn_blame_groups (inquiry))
     return FALSE;
   tn_blame_rest (inquiry, TN_CAUSE_OUTSIDE_RANGE);
   return TRUE;
@@ -152,7 +155,8 @@ tn_pairing_report (TnJob *job, TnPairing *pairing, TnReport *report)
   if (!tn_inquiry_init (&inquiry, job, report, &pairing->matching, rematch))
     return FALSE;
   memcpy (inquiry.partners, inquiry.left_groups, n_left * sizeof (guint32));
-  if (!(pairing->n_inequalities > 0 ? report_ranges (&inquiry, n_left) : report_equal_keys (&inquiry, n_left)))
+  if (!(pairing->n_inequalities > 0 ? report_ranges (&inquiry, n_left)
+                                    : report_equal_keys (&inquiry, n_left)))
     return FALSE;
   tn_inquiry_list_checks (&inquiry, tn_expect_choices);
   return TRUE;

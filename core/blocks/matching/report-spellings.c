@@ -120,7 +120,10 @@ blame_several (Sorting *sorting, TnIgnore more)
     return FALSE;
   for (const Difference *difference = differences; more != 0; difference++) {
     if (more & difference->ignore)
-      g_string_append_printf (nouns, "%s%s", nouns->len == 0 ? "" : more == difference->ignore ? " and " : ", ",
+      g_string_append_printf (nouns, "%s%s",
+                              nouns->len == 0              ? ""
+                              : more == difference->ignore ? " and "
+                                                           : ", ",
                               difference->noun);
     more &= ~difference->ignore;
   }
@@ -148,7 +151,8 @@ tn_blame_spellings (TnInquiry *inquiry)
 {
   Sorting sorting = { inquiry, .today = inquiry->matching->settings->ignore };
   const gboolean sorted = tn_lookalikes_init (&sorting.lookalikes, inquiry) &&
-                          tn_row_list_init (&sorting.rows, sorting.lookalikes.left.count) && sort_rows (&sorting);
+                          tn_row_list_init (&sorting.rows, sorting.lookalikes.left.count) &&
+                          sort_rows (&sorting);
 
   tn_lookalikes_clear (&sorting.lookalikes);
   tn_row_list_clear (&sorting.rows);

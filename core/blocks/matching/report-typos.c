@@ -51,8 +51,9 @@ static inline TnText
 text_of (const Search *search, guint32 id, char *spare)
 {
   const TnDictionary *keys = search->keys[search->side];
-  return tn_dictionary_first_row (keys, id) != G_MAXUINT64 ? tn_key_bytes (tn_dictionary_key (keys, id), spare)
-                                                           : (TnText){ spare, 0 };
+  return tn_dictionary_first_row (keys, id) != G_MAXUINT64
+           ? tn_key_bytes (tn_dictionary_key (keys, id), spare)
+           : (TnText){ spare, 0 };
 }
 
 static gboolean
@@ -164,7 +165,8 @@ static void
 lower (guint32 *least, guint32 row)
 {
   guint32 seen = __atomic_load_n (least, __ATOMIC_RELAXED);
-  while (row < seen && !__atomic_compare_exchange_n (least, &seen, row, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+  while (row < seen &&
+         !__atomic_compare_exchange_n (least, &seen, row, TRUE, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;
 }
 
@@ -211,7 +213,8 @@ find_typos (Search *search, TnWorkers *workers)
   const guint bits = MAX (g_bit_storage (search->n_left_letters * FILTER_BITS_PER_HOLE), 16);
   search->shift = 64 - bits;
   return (search->filter = tn_new0 (guint64, (gsize) 1 << (bits - 6))) != NULL &&
-         (search->holes = tn_dictionary_new ((guint32) MIN (search->n_left_letters, G_MAXINT32), workers)) != NULL &&
+         (search->holes = tn_dictionary_new ((guint32) MIN (search->n_left_letters, G_MAXINT32), workers)) !=
+           NULL &&
          go_through (search, TN_LEFT, punch_span, store_holes, workers) &&
          (search->hole_rows = no_rows (tn_dictionary_n_ids (search->holes))) != NULL &&
          (search->key_rows = no_rows (tn_dictionary_n_ids (search->keys[TN_LEFT]))) != NULL &&
