@@ -3,3 +3,11 @@ test('reconcile-cases', find_program('python3'),
   suite: 'reconcile',
   timeout: 120,
 )
+test('reconcile-passes',
+  executable('test-reconcile-passes', 'test-passes.c', 'books.c', 'naive.c',
+    '../fuzzy/naive.c', '../fuzzy/naive-scores.c',
+    dependencies: support_dep,
+  ),
+  suite: ['reconcile', 'threads'],
+  timeout: 240,
+)

@@ -3,10 +3,12 @@ blocks = ['join', 'lookup', 'asof-join', 'fuzzy-match', 'reconcile', 'union', 'z
 # The parts of Reconcile, and what it shares with Fuzzy Match.
 core_sources += files(
   'reconcile-ledger.c',
+  'reconcile-loosen.c',
   'reconcile-manual.c',
   'reconcile-notes.c',
   'reconcile-pass.c',
   'reconcile-plan.c',
+  'reconcile-report.c',
   'reconcile-result.c',
   'reconcile-settings.c',
   '../matching/named-rows.c',

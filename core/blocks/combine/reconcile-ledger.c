@@ -186,8 +186,8 @@ tn_matches_add_passes (TnMatches *matches, const TnLedger *ledger)
 }
 
 gboolean
-tn_matches_find (TnMatches *matches, const TnLedger *ledger)
+tn_matches_find (TnMatches *matches, const TnLedger *ledger, gboolean reports)
 {
-  return tn_matches_init (matches, ledger) && tn_matches_add_manual (matches, ledger) &&
+  return tn_matches_init (matches, ledger) && tn_matches_add_manual (matches, ledger, reports) &&
          tn_matches_add_passes (matches, ledger);
 }

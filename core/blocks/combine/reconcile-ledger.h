@@ -59,18 +59,20 @@ typedef struct {
 gboolean tn_matches_init (TnMatches *matches, const TnLedger *ledger);
 gboolean tn_matches_copy (TnMatches *matches, const TnMatches *from, const TnLedger *ledger);
 void tn_matches_clear (TnMatches *matches);
-gboolean tn_matches_add_manual (TnMatches *matches, const TnLedger *ledger);
+gboolean tn_matches_add_manual (TnMatches *matches, const TnLedger *ledger, gboolean reports);
 /* `gap`, or NULL, grows to the widest gap in time of the new matches. */
 gboolean tn_matches_add_pass (TnMatches *matches, const TnLedger *ledger, const TnPass *pass, guint32 number,
                               gint64 *gap);
 gboolean tn_matches_add_passes (TnMatches *matches, const TnLedger *ledger);
-/* From no matches to all of them. */
-gboolean tn_matches_find (TnMatches *matches, const TnLedger *ledger);
+/* From no matches to all of them. `reports` says which manual matches do not hold. */
+gboolean tn_matches_find (TnMatches *matches, const TnLedger *ledger, gboolean reports);
 
-/* For a pass that every right row is open to: marks the free left rows that take part, and sets `fitting` to
- * a right row for those that have a candidate. */
-gboolean tn_matches_probe (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass,
-                           guint8 *takes_part, guint32 *fitting);
+/* Marks the free rows of a side that have no blank in what the pass compares. */
+gboolean tn_matches_mark_comparable (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass,
+                                     TnSide side, guint8 *marks);
+/* For each free left row that has TN_NO_ROW in `fitting`, sets a right row that would do if all were free. */
+gboolean tn_matches_find_fitting (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass,
+                                  guint32 *fitting);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnLedger, tn_ledger_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnMatches, tn_matches_clear)

@@ -157,7 +157,7 @@ report (const Search *search, TnLog *log)
 }
 
 gboolean
-tn_matches_add_manual (TnMatches *matches, const TnLedger *ledger)
+tn_matches_add_manual (TnMatches *matches, const TnLedger *ledger, gboolean reports)
 {
   const TnList manual = ledger->plan->settings->manual;
   g_auto (Search) search = { 0 };
@@ -167,6 +167,7 @@ tn_matches_add_manual (TnMatches *matches, const TnLedger *ledger)
     return FALSE;
   for (guint i = 0; i < manual.length; i++)
     add_match (&search, matches, ledger, &tn_list_items (manual, TnManualMatch)[i]);
-  report (&search, &ledger->job->log);
+  if (reports)
+    report (&search, &ledger->job->log);
   return TRUE;
 }

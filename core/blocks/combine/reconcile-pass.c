@@ -37,6 +37,14 @@ round_clear (Round *round)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Round, round_clear)
 
+static Round
+round_of_free_rows (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass)
+{
+  return (Round){ ledger, pass,
+                  .sides = { { .match_of = matches->of_row[TN_LEFT] },
+                             { .match_of = matches->of_row[TN_RIGHT] } } };
+}
+
 static const TnChunk *
 table_of (const Round *round, TnSide side)
 {
@@ -257,9 +265,7 @@ gboolean
 tn_matches_add_pass (TnMatches *matches, const TnLedger *ledger, const TnPass *pass, guint32 number,
                      gint64 *gap)
 {
-  g_auto (Round) round = { ledger, pass,
-                           .sides = { { .match_of = matches->of_row[TN_LEFT] },
-                                      { .match_of = matches->of_row[TN_RIGHT] } } };
+  g_auto (Round) round = round_of_free_rows (matches, ledger, pass);
 
   if (!gather (&round, FALSE) || !pair (&round, FALSE))
     return FALSE;
@@ -278,21 +284,30 @@ tn_matches_add_pass (TnMatches *matches, const TnLedger *ledger, const TnPass *p
 }
 
 gboolean
-tn_matches_probe (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass, guint8 *takes_part,
-                  guint32 *fitting)
+tn_matches_mark_comparable (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass, TnSide side,
+                            guint8 *marks)
+{
+  g_auto (Round) round = round_of_free_rows (matches, ledger, pass);
+  const Side *rows = &round.sides[side];
+
+  if (!gather (&round, TRUE))
+    return FALSE;
+  for (guint32 row = 0; row < ledger->n_rows[side]; row++)
+    marks[row] |= rows->leaders[row] != TN_NO_ROW && rows->times[rows->leaders[row]] != TN_NO_TIME;
+  return TRUE;
+}
+
+gboolean
+tn_matches_find_fitting (const TnMatches *matches, const TnLedger *ledger, const TnPass *pass,
+                         guint32 *fitting)
 {
   g_auto (Round) round = { ledger, pass, .sides[TN_LEFT].match_of = matches->of_row[TN_LEFT] };
   const Side *left = &round.sides[TN_LEFT];
 
-  if (!gather (&round, TRUE) || !pair (&round, TRUE))
+  if (!gather (&round, FALSE) || !pair (&round, TRUE))
     return FALSE;
-  for (guint32 row = 0; row < ledger->n_rows[TN_LEFT]; row++) {
-    const guint32 leader = left->leaders[row];
-    if (leader == TN_NO_ROW || left->times[leader] == TN_NO_TIME)
-      continue;
-    takes_part[row] = TRUE;
-    if (fitting[row] == TN_NO_ROW)
-      fitting[row] = round.partners[leader].row;
-  }
+  for (guint32 row = 0; row < ledger->n_rows[TN_LEFT]; row++)
+    if (fitting[row] == TN_NO_ROW && left->leaders[row] != TN_NO_ROW)
+      fitting[row] = round.partners[left->leaders[row]].row;
   return TRUE;
 }

@@ -243,23 +243,28 @@ tn_reconcile_plan_clear (TnReconcilePlan *plan)
 }
 
 static void
-list_once (GArray *columns, guint column)
+list_once (GArray *left, GArray *right, const TnComparedPair *pair)
 {
-  for (guint i = 0; i < columns->len; i++)
-    if (g_array_index (columns, guint, i) == column)
+  for (guint i = 0; i < left->len; i++)
+    if (g_array_index (left, guint, i) == pair->columns[TN_LEFT] &&
+        g_array_index (right, guint, i) == pair->columns[TN_RIGHT])
       return;
-  g_array_append_val (columns, column);
+  g_array_append_val (left, pair->columns[TN_LEFT]);
+  g_array_append_val (right, pair->columns[TN_RIGHT]);
 }
 
-void
-tn_reconcile_plan_list_columns (const TnReconcilePlan *plan, TnSide side, GArray *columns)
+guint
+tn_reconcile_plan_list_columns (const TnReconcilePlan *plan, GArray *left, GArray *right)
 {
   for (const TnPass *pass = plan->passes; pass != plan->passes + plan->n_passes; pass++)
     for (guint i = 0; i < pass->keys.n_pairs; i++)
-      list_once (columns, pass->keys.pairs[i].columns[side]);
+      list_once (left, right, &pass->keys.pairs[i]);
   if (plan->settings->name[TN_LEFT] != NULL)
-    list_once (columns, plan->name.columns[side]);
-  list_once (columns, plan->amount.columns[side]);
+    list_once (left, right, &plan->name);
+
+  const guint n_texts = left->len;
+  list_once (left, right, &plan->amount);
   if (plan->settings->date[TN_LEFT] != NULL)
-    list_once (columns, plan->date.columns[side]);
+    list_once (left, right, &plan->date);
+  return n_texts;
 }

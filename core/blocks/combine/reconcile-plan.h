@@ -39,6 +39,7 @@ struct TnSettings {
 };
 
 extern const TnSetting tn_reconcile_settings[];
+extern const TnChoice tn_reconcile_expectations[];
 
 gboolean tn_reconcile_validate (const TnSettings *settings, TnLog *log);
 
@@ -64,7 +65,8 @@ gboolean tn_reconcile_plan_bind (TnReconcilePlan *plan, TnCompared *first, TnJob
                                  const TnSettings *settings);
 void tn_reconcile_plan_clear (TnReconcilePlan *plan);
 
-/* Every column of a side that some pass compares, as guint, each once. */
-void tn_reconcile_plan_list_columns (const TnReconcilePlan *plan, TnSide side, GArray *columns);
+/* Appends every pair of columns that some pass compares, as guint. Returns how many, which come first, are
+ * keys and names. */
+guint tn_reconcile_plan_list_columns (const TnReconcilePlan *plan, GArray *left, GArray *right);
 /* A side's descriptions from all the manual matches, as TnList, in order. */
 GArray *tn_manual_descriptions (const TnSettings *settings, TnSide side);

@@ -3,7 +3,7 @@
 #include "blocks/matching/named-rows.h"
 #include "blocks/matching/similarity.h"
 
-static const TnChoice expectations[] = {
+const TnChoice tn_reconcile_expectations[] = {
   TN_EXPECT_CHOICES,
   { "noneAmbiguous", N_ ("No match is ambiguous"), .help = N_ ("Row order chose no match.") },
   { "noDifference", N_ ("No match has a difference"),
@@ -113,7 +113,7 @@ const TnSetting tn_reconcile_settings[] = {
               N_ ("The name of the column that says by how much the left amount exceeds the right one.")),
   OWN_COLUMN ("ambiguousColumn", N_ ("Ambiguous column"), TN_OWN_AMBIGUOUS, "ambiguous",
               N_ ("The name of the column that is true where another row was as close.")),
-  TN_MATCH_SETTINGS_WITH (offsetof (TnSettings, match), "[\"case\", \"spaces\"]", expectations),
+  TN_MATCH_SETTINGS_WITH (offsetof (TnSettings, match), "[\"case\", \"spaces\"]", tn_reconcile_expectations),
   { "manualMatches", N_ ("Matches made by hand"), TN_SETTING_LIST, offsetof (TnSettings, manual),
     .section = N_ ("Review"), .advanced = TRUE, .item = &manual_item,
     .help = N_ ("Rows that belong together whatever their amounts, named by their values. They are matched "

@@ -1,5 +1,5 @@
 #include "blocks/combine/reconcile-notes.h"
-#include "blocks/combine/reconcile-result.h"
+#include "blocks/combine/reconcile-report.h"
 
 struct TnState {
   TnMatching matching;
@@ -43,7 +43,7 @@ static gboolean
 reconcile (TnJob *job, TnState *state)
 {
   return tn_ledger_init (&state->ledger, &state->plan, job) &&
-         tn_matches_find (&state->matches, &state->ledger) &&
+         tn_matches_find (&state->matches, &state->ledger, TRUE) &&
          tn_reconcile_result_init (&state->result, &state->ledger, &state->matches);
 }
 
@@ -92,6 +92,12 @@ conclude (TnJob *job, TnState *state)
   return tn_reconcile_check (&state->ledger, &state->matches, &state->matching.compared) && hold;
 }
 
+static gboolean
+report (TnJob *job, TnState *state, TnReport *report)
+{
+  return reconcile (job, state) && tn_reconcile_report (report, &state->matching, &state->result);
+}
+
 static void
 clear (TnState *state)
 {
@@ -137,4 +143,5 @@ const TnBlock tn_block_reconcile = {
   .generate = generate,
   .conclude = conclude,
   .clear = clear,
+  .report = report,
 };
