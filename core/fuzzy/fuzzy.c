@@ -1,5 +1,6 @@
 #include "compute/sort.h"
 #include "fuzzy/search.h"
+#include "fuzzy/variety.h"
 
 #include <math.h>
 
@@ -144,17 +145,37 @@ make_room_for_searchers (TnFuzzy *fuzzy, guint count)
     fuzzy->searchers[fuzzy->n_searchers++] = NULL;
 }
 
+static gboolean
+weigh_columns (const TnFuzzyProblem *problem, TnFuzzyColumn *columns, TnWorkers *workers)
+{
+  for (guint i = 0; i < problem->n_columns; i++) {
+    const TnFuzzyColumn *column = &problem->columns[i];
+    columns[i] = *column;
+    if (problem->weighs_by_variety)
+      columns[i].weight *= tn_fuzzy_variety (problem->left.chunk, part_of (problem, column, FALSE),
+                                             problem->right.chunk, part_of (problem, column, TRUE), workers);
+    if (columns[i].weight == 0)
+      return FALSE;
+  }
+  return TRUE;
+}
+
 TnFuzzy *
 tn_fuzzy_new (const TnFuzzyProblem *problem, TnWorkers *workers)
 {
   g_assert (problem->n_columns >= 1 && problem->n_columns <= TN_FUZZY_MAX_COLUMNS);
   g_autoptr (TnFuzzy) fuzzy = g_new0 (TnFuzzy, 1);
+  TnFuzzyColumn columns[TN_FUZZY_MAX_COLUMNS];
+  TnFuzzyProblem weighed = *problem;
 
+  weighed.columns = columns;
   fuzzy->n_groups = problem->n_groups;
   fuzzy->n_columns = problem->n_columns;
   fuzzy->least = problem->least;
   make_room_for_searchers (fuzzy, 1);
-  return build (fuzzy, problem, workers) ? g_steal_pointer (&fuzzy) : NULL;
+  return weigh_columns (problem, columns, workers) && build (fuzzy, &weighed, workers)
+           ? g_steal_pointer (&fuzzy)
+           : NULL;
 }
 
 void

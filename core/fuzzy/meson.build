@@ -18,6 +18,7 @@ core_sources += files(
   'ties.c',
   'trigram-measure.c',
   'trigrams.c',
+  'variety.c',
 )
 
 # The parts of the block, and what only they use.

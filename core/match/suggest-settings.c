@@ -1,5 +1,7 @@
 #include "match/suggest.h"
 
+#include "match/suggest-names.h"
+
 #include <json.h>
 
 /* A name as a setting spells it, where "${" would begin a parameter. */
@@ -39,6 +41,15 @@ add_keys (json_object *settings, const char *setting, TnTable *const *inputs, co
   json_object_object_add (settings, setting, keys);
 }
 
+/* Takes the settings. */
+static char *
+finish (json_object *settings)
+{
+  char *text = g_strdup (json_object_to_json_string_ext (settings, JSON_C_TO_STRING_NOSLASHESCAPE));
+  json_object_put (settings);
+  return text;
+}
+
 /* The first `n_single` pairs (0 or 1) are the key column, and the rest go in the list named `list`, if any.
  */
 static char *
@@ -55,10 +66,7 @@ spell (TnTable *const *inputs, TnSuggestion suggestion, guint n_single, const ch
   }
   if (list != NULL)
     add_keys (settings, list, inputs, suggestion.pairs + n_single, suggestion.n_pairs - n_single);
-
-  char *text = g_strdup (json_object_to_json_string_ext (settings, JSON_C_TO_STRING_NOSLASHESCAPE));
-  json_object_put (settings);
-  return text;
+  return finish (settings);
 }
 
 char *
@@ -87,4 +95,36 @@ tn_suggest_similar_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers
 {
   g_return_val_if_fail (n_inputs == 2, NULL);
   return spell (inputs, tn_suggest_similar_keys (inputs[0], inputs[1], workers), 1, NULL);
+}
+
+/* The first number column that is called an amount, or else the first with decimal places. */
+static guint
+find_amount (const TnSchema *schema)
+{
+  guint found = TN_NO_COLUMN;
+
+  for (guint i = 0; i < schema->n_columns; i++) {
+    g_auto (GStrv) words = tn_name_words (schema->columns[i].name);
+    if (tn_kind_is_number (schema->columns[i].type.kind) &&
+        g_strv_contains ((const char *const *) words, "amount"))
+      return i;
+    if (found == TN_NO_COLUMN && schema->columns[i].type.kind == TN_DECIMAL)
+      found = i;
+  }
+  return found;
+}
+
+char *
+tn_suggest_amount_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers G_GNUC_UNUSED)
+{
+  g_return_val_if_fail (n_inputs == 2, NULL);
+  const TnColumnPair pair = { find_amount (inputs[0]->schema), find_amount (inputs[1]->schema), 1 };
+  if (pair.left == TN_NO_COLUMN || pair.right == TN_NO_COLUMN)
+    return NULL;
+
+  json_object *settings = json_object_new_object ();
+  json_object_object_add (settings, "amountColumn", name_of (inputs[0], pair.left));
+  if (!has_one_name (inputs, pair))
+    json_object_object_add (settings, "rightAmountColumn", name_of (inputs[1], pair.right));
+  return finish (settings);
 }

@@ -34,3 +34,5 @@ char *tn_suggest_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers *
 char *tn_suggest_ordered_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers);
 /* { keyColumn, rightKeyColumn? } */
 char *tn_suggest_similar_key_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers);
+/* { amountColumn, rightAmountColumn? } */
+char *tn_suggest_amount_column (TnTable *const *inputs, guint n_inputs, TnWorkers *workers);

@@ -11,3 +11,7 @@ test('reconcile-passes',
   suite: ['reconcile', 'threads'],
   timeout: 240,
 )
+test('reconcile-report', executable('test-reconcile-report', 'test-report.c', 'books.c', dependencies: support_dep),
+  suite: ['reconcile', 'threads'],
+  timeout: 240,
+)

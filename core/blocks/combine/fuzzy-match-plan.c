@@ -97,6 +97,7 @@ tn_fuzzy_plan_index (const TnFuzzyPlan *plan, const TnCompared *compared, const 
     .columns = plan->columns,
     .n_columns = plan->n_columns,
     .ignore = settings->match.ignore,
+    .weighs_by_variety = settings->weighs_by_variety,
     .rulings = (const TnFuzzyRuling *) rulings.rulings->data,
     .n_rulings = rulings.rulings->len,
     .least = least,

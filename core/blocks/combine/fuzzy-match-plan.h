@@ -20,6 +20,7 @@ struct TnSettings {
   const char *threshold;
   TnList also; /* of TnAlsoCompared */
   const char *key_weight;
+  gboolean weighs_by_variety;
   TnFuzzyKeep keep;
   TnJoinKind kind;
   const char *score_column, *status_column;

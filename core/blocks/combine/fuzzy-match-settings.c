@@ -65,6 +65,10 @@ const TnSetting tn_fuzzy_settings[] = {
   { "keyWeight", N_ ("Weight of the key"), TN_SETTING_NUMBER, offsetof (TnSettings, key_weight),
     .section = N_ ("Match"), .advanced = TRUE, WEIGHT_RANGE, .fallback = "1",
     .help = N_ ("How much the key counts beside the other columns that are compared.") },
+  { "weighByVariety", N_ ("Varied columns count more"), TN_SETTING_BOOLEAN,
+    offsetof (TnSettings, weighs_by_variety), .section = N_ ("Match"), .advanced = TRUE, .fallback = "false",
+    .help = N_ ("Multiplies each column's weight by how well its values tell rows apart, so that a city "
+                "counts for less than a phone number.") },
   TN_KIND_SETTING (offsetof (TnSettings, kind)),
   { "scoreColumn", N_ ("Score column"), TN_SETTING_TEXT, offsetof (TnSettings, score_column),
     .section = N_ ("Output"), .min_length = 1, .fallback = "\"score\"",

@@ -1,6 +1,6 @@
 #include "blocks/combine/reconcile-loosen.h"
 
-#include "settings/json.h"
+#include "settings/parameters.h"
 #include "table/spell.h"
 
 #define TIME_FACTOR 10
@@ -168,8 +168,11 @@ tn_matches_add_looser (TnMatches *matches, const TnLedger *ledger, TnLoosening l
       return FALSE;
 
   const gsize n_added = json_object_array_length (trial.passes) - plan->n_passes;
-  if (n_added > 0)
-    *fix = (TnReportFix){ n_added == 1 ? N_ ("Add a pass with %s") : N_ ("Add passes with %s"),
-                          g_strdup (summary->str), .patch = tn_json_format (patch) };
+  if (n_added == 0)
+    return TRUE;
+
+  g_autofree char *text = tn_json_format (patch);
+  *fix = (TnReportFix){ n_added == 1 ? N_ ("Add a pass with %s") : N_ ("Add passes with %s"),
+                        g_strdup (summary->str), .patch = tn_parameters_escape (text) };
   return TRUE;
 }

@@ -1,5 +1,6 @@
 #include "blocks/combine/reconcile-notes.h"
 #include "blocks/combine/reconcile-report.h"
+#include "match/suggest.h"
 
 struct TnState {
   TnMatching matching;
@@ -136,6 +137,7 @@ const TnBlock tn_block_reconcile = {
                "B,75.00,I-1,B7,25.00,2,2,0.00,false\nB,,I-3,B7,50.00,2,2,,false\nC,4.50,,,,,,,\n" },
   .describe = describe,
   .validate = tn_reconcile_validate,
+  .suggest = tn_suggest_amount_column,
   .plan = plan,
   .prepare = prepare,
   .step = step,

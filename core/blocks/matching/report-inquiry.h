@@ -83,6 +83,17 @@ void tn_inquiry_list_checks (const TnInquiry *inquiry, const TnChoice *choices);
 /* A merge patch that gives a setting of flags that value. */
 char *tn_flags_patch (const char *setting, const TnChoice *choices, guint flags);
 
+/* What one flag of `ignore` settles. */
+typedef struct {
+  TnCause cause;
+  TnIgnore ignore;
+  const char *label;
+  const char *noun;
+} TnDifference;
+
+#define TN_N_DIFFERENCES 6
+extern const TnDifference tn_differences[TN_N_DIFFERENCES];
+
 /* The causes, in their order. Each blames some open rows and takes them off that list. */
 
 /* Also counts both sides' blank keys; a right row that an index has put in no group has one. */

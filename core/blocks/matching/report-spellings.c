@@ -1,14 +1,7 @@
 /* The causes that `ignore` settles. */
 #include "blocks/matching/report-lookalikes.h"
 
-typedef struct {
-  TnCause cause;
-  TnIgnore ignore;
-  const char *label;
-  const char *noun;
-} Difference;
-
-static const Difference differences[] = {
+const TnDifference tn_differences[TN_N_DIFFERENCES] = {
   { TN_CAUSE_CASE, TN_IGNORE_CASE, N_ ("Ignore case"), "case" },
   { TN_CAUSE_SPACES, TN_IGNORE_SPACES, N_ ("Ignore extra spaces"), "extra spaces" },
   { TN_CAUSE_ALL_SPACES, TN_IGNORE_ALL_SPACES, N_ ("Ignore all spaces"), "all spaces" },
@@ -89,18 +82,18 @@ static gboolean
 ignore_no_more_than_needed (Sorting *sorting, TnIgnore *more)
 {
   choose_rows (sorting, TN_CAUSE_SEVERAL, TRUE);
-  for (gsize d = G_N_ELEMENTS (differences); d-- > 0 && __builtin_popcount (*more) > 2;) {
-    if (!(*more & differences[d].ignore))
+  for (gsize d = TN_N_DIFFERENCES; d-- > 0 && __builtin_popcount (*more) > 2;) {
+    if (!(*more & tn_differences[d].ignore))
       continue;
 
-    tn_autofree guint32 *partners = match_rows (sorting, *more & ~differences[d].ignore);
+    tn_autofree guint32 *partners = match_rows (sorting, *more & ~tn_differences[d].ignore);
     guint32 n_matched = 0;
     if (partners == NULL)
       return FALSE;
     while (n_matched < sorting->rows.count && partners[n_matched] != TN_NO_ROW)
       n_matched++;
     if (n_matched == sorting->rows.count)
-      *more &= ~differences[d].ignore;
+      *more &= ~tn_differences[d].ignore;
   }
   return TRUE;
 }
@@ -118,7 +111,7 @@ blame_several (Sorting *sorting, TnIgnore more)
   if (!ignore_no_more_than_needed (sorting, &more) ||
       !offer_fix (sorting, TN_CAUSE_SEVERAL, more, N_ ("Ignore %s")))
     return FALSE;
-  for (const Difference *difference = differences; more != 0; difference++) {
+  for (const TnDifference *difference = tn_differences; more != 0; difference++) {
     if (more & difference->ignore)
       g_string_append_printf (nouns, "%s%s",
                               nouns->len == 0              ? ""
@@ -136,7 +129,7 @@ sort_rows (Sorting *sorting)
 {
   const TnIgnore telling = sorting->lookalikes.telling & ~sorting->today;
 
-  for (const Difference *difference = differences; difference < differences + G_N_ELEMENTS (differences);
+  for (const TnDifference *difference = tn_differences; difference < tn_differences + TN_N_DIFFERENCES;
        difference++)
     if ((telling & difference->ignore) &&
         (!blame (sorting, difference->cause, difference->ignore) ||

@@ -1,0 +1,10 @@
+/* How much it says about two rows that they agree in a column. */
+#pragma once
+
+#include "fuzzy/fuzzy.h"
+
+/* -log2 of the chance that two values drawn from both tables, blanks apart, are equal: in hundredths, and at
+ * least
+ * 1. Gives 0 when memory runs out or the run is cancelled. */
+guint tn_fuzzy_variety (const TnChunk *left, TnKeyPart left_part, const TnChunk *right, TnKeyPart right_part,
+                        TnWorkers *workers);
