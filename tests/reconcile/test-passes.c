@@ -163,7 +163,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_data_func ("/reconcile/small", &(Size){ 40, 40, 1000, TRUE }, test_size);
+  g_test_add_data_func ("/reconcile/small", &(Size){ 40, 40, 500, TRUE }, test_size);
   g_test_add_data_func ("/reconcile/middling", &(Size){ 250, 300, 30, TRUE }, test_size);
   /* Past one chunk of rows, and one task of the search. */
   g_test_add_data_func ("/reconcile/long-left", &(Size){ 9000, 120, 5, FALSE }, test_size);

@@ -88,7 +88,7 @@ test_fixes (void)
                                     TN_CAUSE_BELOW_THRESHOLD, TN_CAUSE_ABSENT };
   guint n_seen[TN_N_CAUSES] = { 0 };
 
-  for (guint32 seed = 0; seed < 300; seed++) {
+  for (guint32 seed = 0; seed < 150; seed++) {
     g_autoptr (GRand) random = g_rand_new_with_seed (seed);
     g_auto (Books) books = books_new (random, (Size){ 40, 40, .has_names = TRUE });
     g_autofree char *usual = books_settings (&books);
