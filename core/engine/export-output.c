@@ -28,19 +28,6 @@ spell_all (TnSql *sql, const TnSqlTable *table)
   return items;
 }
 
-static const char *
-as_own_type (TnSql *sql, TnSqlValue value)
-{
-  if (tn_sql_is_seconds (value.type) || value.type.kind == TN_ANY)
-    return tn_sql_spell (sql, value);
-
-  const char *read = tn_sql_read_as (sql, value, value.type);
-  return value.type.instant
-           ? tn_sql_fill (
-               sql, tn_sql_either (sql, "make_timestamptz(epoch_us({0}))", "CAST({0} AS TIMESTAMP)"), &read)
-           : read;
-}
-
 void
 tn_script_add_output (TnScriptSource *source, TnScriptOutput output, const TnSqlTable *table)
 {
@@ -49,9 +36,6 @@ tn_script_add_output (TnScriptSource *source, TnScriptOutput output, const TnSql
   const char **items = spell_all (sql, table);
 
   output.text_query = write_query (sql, table, items, names);
-  for (guint i = 0; i < table->n_columns; i++)
-    items[i] = as_own_type (sql, table->columns[i]);
-  output.typed_query = write_query (sql, table, items, names);
   tn_schema_ref (output.schema);
   g_array_append_val (source->outputs, output);
   g_array_append_val (source->tables, *table);
@@ -130,6 +114,18 @@ tn_script_stage (const TnScript *script, guint output, const char *path)
   return g_strdup (write_csv (script, output, path, ',', FALSE));
 }
 
+/* Other than those that Spark leaves there. */
+static gboolean
+holds_other_files (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    if (!g_regex_match_simple ("^[.]?(part-[0-9]{5}|_SUCCESS)", name, 0, 0))
+      return TRUE;
+  return FALSE;
+}
+
 static const char *
 write_target (const TnScript *script, guint index)
 {
@@ -149,14 +145,13 @@ write_target (const TnScript *script, guint index)
       "Write CSV, or use `tenon run --engine`, which writes every format.");
   if (tn_path_is_standard (target.path->typed))
     return output->text_query;
-  if (sql->dialect == TN_SPARK && strstr (target.path->typed, "://") != NULL)
-    path = target.path->typed;
-  else if (sql->dialect == TN_SPARK && g_file_test (path, G_FILE_TEST_IS_DIR))
-    tn_message_claim (tn_log_warn (sql->log, "path", "Spark will delete all that is in the folder %s.",
-                                   tn_named (target.path->typed).text),
-                      output->node);
-  if (sql->dialect == TN_SPARK && path == target.path->resolved)
-    path = tn_sqlf (sql, "file:%s", path);
+  if (sql->dialect == TN_SPARK && holds_other_files (path))
+    return tn_sql_refuse_with (
+      sql, "path",
+      tn_sqlf (sql, "writing %s, which is a folder with other files", tn_named (target.path->typed).text),
+      "Spark would delete them. Give the output another name.");
+  if (sql->dialect == TN_SPARK)
+    path = tn_sql_is_address (target.path->typed) ? target.path->typed : tn_sqlf (sql, "file:%s", path);
   return write_csv (script, index, path, target.separator, target.header);
 }
 

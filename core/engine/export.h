@@ -9,11 +9,9 @@
 typedef struct {
   const char *node;
   TnSchema *schema;
-  /* Both give the schema's columns by position, under names that may differ, and the rows in order. In the
-   * first, every column is text in Tenon's spelling and a blank is NULL. In the second each has the engine's
-   * own type, or is text where the engine has none that holds it. */
+  /* The schema's columns by position, under names that may differ, and the rows in order. Every column is
+   * text in Tenon's spelling, and a blank is NULL. */
   const char *text_query;
-  const char *typed_query;
   /* The node's block and settings, which say the target and its format (blocks/files/write.h) and can write
    * the rows of `text_query` just as the built-in engine does. NULL for a printed port. */
   const TnBlock *block;

@@ -255,6 +255,8 @@ name_of (const TnTranslator *to, const TnTerm *moment, TnUnit unit)
   return tn_sql_fill (to->sql, pattern, TN_SQL_ARGS (moment_of (to, moment)));
 }
 
+static const char *format (const TnTranslator *to, const TnTerm *moment, const char *at);
+
 static const char *
 format_code (const TnTranslator *to, const TnTerm *moment, char code, gboolean is_padded)
 {
@@ -276,20 +278,23 @@ format_code (const TnTranslator *to, const TnTerm *moment, char code, gboolean i
     const char *digits = tn_sqlf (sql, "CAST(%s AS STRING)", part_of (to, moment, numbers[i].unit));
     return is_padded ? tn_sqlf (sql, "lpad(%s, %d, '0')", digits, numbers[i].width) : digits;
   }
+  if (code == 'F' || code == 'T' || code == 'c')
+    return format (to, moment, code == 'F' ? "%Y-%m-%d" : code == 'T' ? "%H:%M:%S" : "%Y-%m-%d %H:%M:%S");
+  if (code == '%')
+    return "'%'";
+  if (code == 'y' && is_padded)
+    return tn_sqlf (sql, "substr(%s, 3)", format_code (to, moment, 'Y', TRUE));
   if (code == 'B' || code == 'A')
     return name_of (to, moment, code == 'B' ? TN_UNIT_MONTH : TN_UNIT_DAY_OF_WEEK);
   if (code == 'b' || code == 'a')
     return tn_sqlf (sql, "substr(%s, 1, 3)", format_code (to, moment, g_ascii_toupper (code), FALSE));
-  return tn_translate_refuse (to, tn_sqlf (sql, "the code %%%c of strftime", code));
+  return tn_translate_refuse (to, tn_sqlf (sql, "the code %%%s%c of strftime", code == 'y' ? "-" : "", code));
 }
 
 static const char *
-format (const TnTranslator *to, const TnTerm *call)
+format (const TnTranslator *to, const TnTerm *moment, const char *at)
 {
   TnSql *sql = to->sql;
-  /* Checking takes the format off the count of arguments, and leaves it in its place. */
-  const TnText source = call->args[call->n_args]->value.text;
-  const char *at = tn_sqlf (sql, "%.*s", (int) source.length, source.bytes);
   GString *parts = tn_sql_list (sql);
 
   while (*at != '\0') {
@@ -297,10 +302,10 @@ format (const TnTranslator *to, const TnTerm *call)
     const gboolean is_padded = at[1] != '-';
     tn_sql_append (parts, " || ",
                    length > 0 ? tn_sql_text (sql, tn_sqlf (sql, "%.*s", length, at))
-                              : format_code (to, call->args[0], at[is_padded ? 1 : 2], is_padded));
+                              : format_code (to, moment, at[is_padded ? 1 : 2], is_padded));
     at += length > 0 ? length : is_padded ? 2 : 3;
   }
-  return tn_sqlf (sql, "CASE WHEN %s IS NOT NULL THEN %s END", tn_translate (to, call->args[0]),
+  return tn_sqlf (sql, "CASE WHEN %s IS NOT NULL THEN %s END", tn_translate (to, moment),
                   parts->len > 0 ? parts->str : "''");
 }
 
@@ -321,5 +326,10 @@ tn_translate_date_call (const TnTranslator *to, const TnTerm *call, const char *
     return count_boundaries (to, call);
   if (g_str_equal (name, "last_day"))
     return tn_sqlf (to->sql, "last_day(%s)", moment_of (to, call->args[0]));
-  return g_str_equal (name, "strftime") ? format (to, call) : NULL;
+  if (!g_str_equal (name, "strftime"))
+    return NULL;
+
+  /* Checking takes the format off the count of arguments, and leaves it in its place. */
+  const TnText codes = call->args[call->n_args]->value.text;
+  return format (to, call->args[0], tn_sqlf (to->sql, "%.*s", (int) codes.length, codes.bytes));
 }

@@ -96,6 +96,20 @@ check_finite (TnSql *sql)
                   fail (sql, "A result is infinite or undefined (", ")."));
 }
 
+/* Tenon compares floats as they are spelled. Floats order alike only if each is in its fewest digits. */
+static const char *
+float_key (TnSql *sql)
+{
+  const char *texts[] = { "x", tn_sql_call (sql, TN_SQL_SHORTEST, "CAST(x AS DOUBLE)") };
+
+  for (guint i = 0; i < 2; i++)
+    texts[i] = tn_sqlf (sql, "trim(BOTH '0' FROM %s)", tn_sql_replace (sql, texts[i], "[-.]|[eE].*", ""));
+  return tn_sqlf (
+    sql, "CASE WHEN length(x) > 15 AND %s\n      <> %s\n    THEN %s\n    ELSE CAST(x AS DOUBLE) END",
+    texts[0], texts[1],
+    fail (sql, "The number ", " has more digits than a float holds. Compare cast(… as float) instead."));
+}
+
 /* Those that composing may change, or join to the one before. */
 static const char *
 list_unsettled_characters (TnSql *sql)
@@ -216,6 +230,7 @@ static const Definition definitions[TN_N_SQL_FUNCTIONS] = {
   [TN_SQL_FROM_MICROS] = { .built_in = { "make_timestamp({0})",
                                          "CAST(timestamp_micros({0}) AS TIMESTAMP_NTZ)" } },
   [TN_SQL_FINITE] = { "finite", "x DOUBLE, node STRING", "DOUBLE", .write = check_finite },
+  [TN_SQL_FLOAT_KEY] = { "float_key", "x STRING, node STRING", "DOUBLE", .write = float_key },
   [TN_SQL_COMPOSED] = { "composed", TEXT_OF_A_NODE, .write = composed, .built_in = { "nfc_normalize({0})" } },
   [TN_SQL_FOLD_CASE] = { "fold_case", TEXT_OF_A_NODE, .write = fold_case },
   [TN_SQL_UPPER] = { "upper", TEXT_OF_A_NODE, .write = upper, .built_in = { "upper({0})" } },

@@ -18,6 +18,7 @@ typedef enum {
   TN_SQL_FROM_MICROS,
   /* These may fail the run. */
   TN_SQL_FINITE,
+  TN_SQL_FLOAT_KEY, /* a spelling as a float that stands for no other number */
   TN_SQL_COMPOSED,
   TN_SQL_FOLD_CASE,
   TN_SQL_UPPER,

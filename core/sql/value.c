@@ -116,6 +116,9 @@ tn_sql_key (TnSql *sql, TnSqlValue value, TnType type, TnIgnore ignore)
     return tn_sql_refuse_with (sql, NULL,
                                "a comparison of floats with whole numbers that a float cannot hold",
                                "Give both columns one type.");
+  if (type.kind == TN_FLOAT &&
+      ((value.type.kind == TN_FLOAT && value.is_spelled) || value.type.digits > FLOAT_DIGITS))
+    return tn_sql_call (sql, TN_SQL_FLOAT_KEY, tn_sql_spell (sql, value));
   return type.kind == TN_TEXT ? normalize (sql, read, ignore) : read;
 }
 

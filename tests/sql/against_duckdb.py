@@ -4,6 +4,7 @@ import tempfile
 
 import duckdb
 
+import awkward
 import corpus
 import random_pipelines
 from compare import compare_all
@@ -28,9 +29,10 @@ def main(tenon, n_seeds=100):
     engine = DuckDB()
     with tempfile.TemporaryDirectory() as scratch:
         suites = {"worked cases": corpus.cases(scratch), "examples": corpus.examples(scratch),
-                  "formulas": random_pipelines.formulas(scratch, 4),
+                  "awkward files": awkward.jobs(scratch), "formulas": random_pipelines.formulas(scratch, 4),
                   "random pipelines": random_pipelines.pipelines(scratch, range(int(n_seeds)))}
-        return 0 if all([compare_all(tenon, engine, title, jobs) for title, jobs in suites.items()]) else 1
+        passed = [compare_all(tenon, engine, title, jobs) for title, jobs in suites.items()]
+        return 0 if all(passed) and awkward.stops_on_changed_inputs(tenon, engine, scratch) else 1
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Exported scripts give the built-in engine's tables on Spark. Run it with a Python that has pyspark."""
 import argparse
 import itertools
+import os
 import sys
 import tempfile
 
@@ -8,6 +9,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from py4j.protocol import Py4JJavaError
 
+import awkward
 import corpus
 import random_pipelines
 from compare import compare_all
@@ -38,7 +40,7 @@ class Spark:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tenon")
-    parser.add_argument("--master", default="local[2]")
+    parser.add_argument("--master", default=os.environ.get("TENON_SPARK_MASTER", "local[2]"))
     parser.add_argument("--seeds", type=int, default=60, help="how many random pipelines")
     parser.add_argument("--every", type=int, default=1, help="take only every so-manyth worked case")
     arguments = parser.parse_args()
@@ -47,9 +49,11 @@ def main():
         session = SparkSession.builder.master(arguments.master).config(map=options).getOrCreate()
         session.sparkContext.setLogLevel("OFF")
         suites = {"examples": corpus.examples(scratch), "formulas": random_pipelines.formulas(scratch, 8),
+                  "awkward files": awkward.jobs(scratch),
                   "random pipelines": random_pipelines.pipelines(scratch, range(arguments.seeds)),
                   "worked cases": itertools.islice(corpus.cases(scratch), 0, None, arguments.every)}
         passed = all([compare_all(arguments.tenon, Spark(session), title, jobs) for title, jobs in suites.items()])
+        passed &= awkward.stops_on_changed_inputs(arguments.tenon, Spark(session), scratch)
         session.stop()
     return 0 if passed else 1
 

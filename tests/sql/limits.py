@@ -5,7 +5,7 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parents[2] / "docs" / "engines.md"
 REFUSAL = re.compile(r"has no exact equal of (.*?)\. [A-Z]")
 # What only the data can show, so that the script stops instead of giving another result.
-STOP = re.compile(r"tenon: .*(has a character that \w+ cannot|is not .* in plain spelling)")
+STOP = re.compile(r"tenon: .*(has a character that \w+ cannot|is not .* in plain spelling|than a float holds)")
 
 
 def plain(text):

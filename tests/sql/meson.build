@@ -4,3 +4,10 @@ test('sql-duckdb', find_program('../expr/with-peers'),
   suite: ['sql', 'peers'],
   timeout: 400,
 )
+test('sql-refusals', find_program('python3'),
+  args: [files('test_refusals.py')],
+  env: {'PYTHONDONTWRITEBYTECODE': '1', 'TENON': tenon.full_path()},
+  depends: tenon,
+  suite: 'sql',
+  timeout: 120,
+)

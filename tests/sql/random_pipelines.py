@@ -44,7 +44,8 @@ date_trunc('quarter', instant); date_trunc('hour', clock); time_bucket(interval 
 date_diff('day', day, stamp); date_diff('month', stamp, day); date_diff('week', day, stamp); make_date(2026, 2, 1 + abs(n))
 day + n; day - date '2026-01-01'; day + interval (n) month; stamp - interval '1 month 36 hours'; clock + interval 90 minute
 instant + interval 1 day; day + clock; stamp - day > interval 1 hour; cast(stamp as date); cast(stamp as time)
-cast(day as timestamp); coalesce(nano, stamp); strftime(stamp, '%Y/%m/%-d %H:%M:%S %b %A %j %G-W%V'); hour(day)"""
+cast(day as timestamp); coalesce(nano, stamp); strftime(stamp, '%Y/%m/%-d %H:%M:%S %b %A %j %G-W%V'); hour(day)
+strftime(day, '%y%% %F %T %c %u %w %B %a')"""
 FORMULAS = [formula.strip() for line in FORMULAS.splitlines() for formula in line.split("; ")]
 CONDITIONS = ["n > 1", "money <= n or flag", "word <> 'a'", "day < '2026-02-01'", "name like '%e%'", "flag"]
 
@@ -76,7 +77,8 @@ def matching(rng):
 def condition(rng):
     left, right = rng.choice([(name, name) for name in NAMES] + [("n", "money"), ("day", "stamp"), ("stamp", "nano")])
     if rng.random() < 0.15:
-        return {"left": "money", "op": "between", "from": "n", "to": "money", "bounds": rng.choice(["[]", "[)", "()"])}
+        left, start, end = rng.choice([("money", "n", "money"), ("day", "day", "stamp"), ("n", "n", "ratio")])
+        return {"left": left, "op": "between", "from": start, "to": end, "bounds": rng.choice(["[]", "[)", "()"])}
     return {"left": left, "right": right, "op": rng.choice(["=", "=", "=", "<", ">="])}
 
 

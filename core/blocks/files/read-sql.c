@@ -57,8 +57,9 @@ typedef struct {
   const TnReadFile *file;
   const TnCsvLayout *layout;
   const TnSource *source;
-  const char *heading; /* the text above the rows, from where the engine begins */
+  const char *heading; /* the text above the rows */
   guint n_heading_rows;
+  gboolean has_line_ends_in_cells;
 } Csv;
 
 /* Engines pass over empty lines, and differ on lines of spaces and on quotes that do not pair up. */
@@ -76,17 +77,66 @@ count_heading_rows (TnSql *sql, Csv *csv)
 
   TnCsvCursor cursor = { text + (g_str_has_prefix (text, "\uFEFF") ? 3 : 0), text + length,
                          .dialect = csv->layout->shape.dialect };
-  for (guint64 line = 1; sql->dialect == TN_DUCKDB && line < csv->layout->header_line; line++)
-    tn_csv_skip_line (&cursor);
-  csv->heading = cursor.at;
+  if (csv->layout->header_line > 1 && g_str_has_prefix (text, "\uFEFF\""))
+    return FALSE;
+  csv->heading = text;
   while (cursor.at < cursor.end) {
     const char first = *cursor.at;
+    const gboolean is_title = tn_csv_count_lines (text, cursor.at) + 1 < csv->layout->header_line;
+    const char *start = cursor.at;
     gboolean is_empty;
-    if (!tn_csv_pass_row (&cursor, spare, &is_empty) || (is_empty && first == ' '))
+
+    if (!tn_csv_pass_row (&cursor, spare, &is_empty) || (is_empty && first == ' ') ||
+        (is_title && tn_csv_count_lines (start, cursor.at) > 1))
       return FALSE;
-    csv->n_heading_rows += first != '\n' && first != '\r';
+    /* DuckDB skips the title lines itself. */
+    csv->n_heading_rows += first != '\n' && first != '\r' && !(is_title && sql->dialect == TN_DUCKDB);
   }
   return TRUE;
+}
+
+typedef enum { END_LF = 1, END_CRLF = 2, END_CR = 4 } LineEnd;
+
+/* Gives the kinds of line end that lie outside quotes, and those inside. */
+static void
+survey_line_ends (TnSql *sql, const Csv *csv, guint ends[2])
+{
+  g_autofree char *bytes = g_malloc (SCAN_BYTES + 1);
+  const char stops[] = { '\n', '\r', csv->layout->shape.dialect.quote, '\0' };
+  gboolean is_quoted = FALSE;
+  gsize done = 0;
+
+  for (guint64 at = 0; at < csv->layout->end; at += done) {
+    const gsize length = MIN (SCAN_BYTES, csv->layout->end - at);
+    /* What follows a CR has to be in the same block. */
+    const gsize stop = length < SCAN_BYTES ? length : length - 1;
+
+    if (!tn_source_read (csv->source, at, length, bytes, sql->log))
+      return;
+    bytes[length] = '\0';
+    for (done = 0; (done += strcspn (bytes + done, stops)) < stop; done++) {
+      const gboolean is_pair = bytes[done] == '\r' && bytes[done + 1] == '\n';
+      if (bytes[done] == stops[2])
+        is_quoted = !is_quoted;
+      else
+        ends[is_quoted] |= is_pair ? END_CRLF : bytes[done] == '\r' ? END_CR : END_LF;
+      done += (gsize) is_pair;
+    }
+  }
+}
+
+static const char *
+find_obstacle_in_lines (TnSql *sql, Csv *csv)
+{
+  guint ends[2] = { 0 };
+
+  if (!count_heading_rows (sql, csv))
+    return "its title lines have stray quotes or nothing but spaces";
+  survey_line_ends (sql, csv, ends);
+  if (sql->dialect == TN_SPARK && (ends[FALSE] & ends[TRUE] & (END_CRLF | END_CR)) != 0)
+    return "Spark would change the line ends inside its cells";
+  csv->has_line_ends_in_cells = ends[TRUE] != 0;
+  return __builtin_popcount (ends[FALSE]) > 1 ? "its rows end in more than one way" : NULL;
 }
 
 /* What keeps an engine from reading the file as Tenon does, or NULL. */
@@ -113,28 +163,11 @@ find_obstacle (TnSql *sql, Csv *csv)
   for (guint column = 0; column < file->rules.n_columns; column++)
     if (file->verdicts[column].how.reading != TN_READ_AS_IS)
       return tn_sqlf (sql, "the values of %s have to be respelled", tn_named (file->names[column]).text);
+  if (sql->dialect == TN_DUCKDB && strchr (file->path, '\\') != NULL)
+    return "its path has a backslash";
   if (sql->dialect == TN_SPARK && (name[0] == '_' || name[0] == '.' || strchr (file->path, ':') != NULL))
     return "its name begins with _ or a point, or its path has a colon";
-  return count_heading_rows (sql, csv) ? NULL : "its title lines have stray quotes or nothing but spaces";
-}
-
-static gboolean
-has_line_ends_in_cells (TnSql *sql, const Csv *csv)
-{
-  g_autofree char *bytes = g_malloc (SCAN_BYTES + 1);
-  guint64 n_lines = 1;
-
-  if (csv->layout->end <= ONE_TASK_BYTES || csv->layout->line != (guint64) csv->n_heading_rows + 1)
-    return TRUE;
-  /* The last byte may or may not end a line. */
-  for (guint64 at = csv->layout->offset; at + 1 < csv->layout->end; at += SCAN_BYTES) {
-    const gsize length = MIN (SCAN_BYTES, csv->layout->end - 1 - at);
-    if (!tn_source_read (csv->source, at, length + 1, bytes, sql->log))
-      return TRUE;
-    for (gsize i = 0; i < length; i++)
-      n_lines += (guint) (bytes[i] == '\n') + (guint) ((bytes[i] == '\r') & (bytes[i + 1] != '\n'));
-  }
-  return n_lines != csv->file->known.n_rows;
+  return find_obstacle_in_lines (sql, csv);
 }
 
 /* A name that Tenon made up, or made of several rows, is not in the file as it stands. */
@@ -174,7 +207,8 @@ read_file (TnSql *sql, const Csv *csv, const TnSchema *schema, TnSqlValue *value
                           file->rules.n_columns,
                           MAX (csv->layout->header_line, 1) - 1,
                           is_odd || file->rules.n_named < file->rules.n_columns,
-                          .has_line_ends = sql->dialect == TN_SPARK && has_line_ends_in_cells (sql, csv) };
+                          .has_line_ends =
+                            csv->has_line_ends_in_cells || csv->layout->end <= ONE_TASK_BYTES };
   const TnSqlTable rows = tn_csv_to_sql (sql, &scan, "file");
   const char *from = tn_sqlf (sql, "%s\nWHERE %s >= %u", rows.name, rows.order->sql, csv->n_heading_rows);
   g_autofree TnSqlValue *cells = g_new (TnSqlValue, rows.n_columns);
@@ -266,12 +300,6 @@ tn_read_to_sql (TnSqlJob *step, const TnReadSettings *settings, TnReader *reader
   read_files (step, stack, csvs);
 }
 
-gboolean
-tn_read_is_remote (const TnReadSettings *settings)
-{
-  return g_regex_match_simple ("^[a-z][a-z0-9+.-]*://", settings->path.typed, 0, 0);
-}
-
 static void
 refuse_remote_settings (TnSql *sql, const TnReadSettings *settings)
 {
@@ -301,7 +329,7 @@ tn_remote_read_to_sql (TnSql *sql, const TnReadSettings *settings, TnSchema *sch
   for (guint i = 0; i < own->types.length; i++) {
     TnType type = tn_type_of (tn_kind_of_choice (tn_list_items (own->types, int)[i]));
     type.scale = MIN (type.scale, TN_MICROSECONDS);
-    if (type.kind == TN_DECIMAL)
+    if (type.kind == TN_DECIMAL && sql->dialect == TN_SPARK)
       tn_sql_refuse_with (
         sql, "types", "a decimal whose places only the cluster can see",
         "Read it as text, and name its places in a formula: cast(amount as decimal(18, 2)).");

@@ -11,7 +11,6 @@ void tn_read_to_sql (TnSqlJob *step, const TnReadSettings *settings, TnReader *r
 /* All of `to_sql` for a job that has loaded its rows: they are written into the script. */
 void tn_loaded_rows_to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings);
 
-/* Whether the path is an address such as s3a://…, which only a cluster can see. Nothing can be planned from
- * such an input, so its columns are those of `types`, which the script checks. */
-gboolean tn_read_is_remote (const TnReadSettings *settings);
+/* Nothing can be planned from a path that is an address, so its columns are those of `types`, which the
+ * script checks. Adds them to the schema. */
 TnSqlTable tn_remote_read_to_sql (TnSql *sql, const TnReadSettings *settings, TnSchema *schema);

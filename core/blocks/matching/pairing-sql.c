@@ -3,34 +3,72 @@
 
 /* The inequalities are the pairs that follow the equality keys, in the same order. */
 static const char *
-compare (const TnSqlMatch *match, const TnPairing *pairing, guint index, const char **right)
+compare (const TnSqlMatch *match, const TnPairing *pairing, guint index)
 {
   TnSql *sql = match->step->sql;
   const TnInequality *inequality = &pairing->inequalities[index];
   const guint key = pairing->matching.compared.n_equal + index;
 
-  *right = tn_sqlf (sql, "r.%s", match->keys[TN_RIGHT][key]);
-  return tn_sqlf (sql, "l.%s %c%s %s", match->keys[TN_LEFT][key], inequality->right_is_lower ? '>' : '<',
-                  inequality->or_equal ? "=" : "", *right);
+  return tn_sqlf (sql, "l.%s %c%s r.%s", match->keys[TN_LEFT][key], inequality->right_is_lower ? '>' : '<',
+                  inequality->or_equal ? "=" : "", match->keys[TN_RIGHT][key]);
+}
+
+/* A value of DuckDB's that lies beyond all of that type's, or NULL. */
+static const char *
+beyond (TnSql *sql, TnType type, const char *sign)
+{
+  if (type.kind == TN_TEXT || type.kind == TN_BOOLEAN || type.kind == TN_ANY || sql->dialect != TN_DUCKDB)
+    return NULL;
+  if (type.kind == TN_FLOAT || (tn_kind_is_temporal (type.kind) && !tn_sql_is_seconds (type)))
+    return tn_sql_cast (sql, tn_sqlf (sql, "'%sinfinity'", sign), type);
+
+  g_autofree char *nines = g_strnfill (TN_MAX_DIGITS, '9');
+  return tn_sqlf (sql, "CAST('%s%.*s.%.*s' AS DECIMAL(38, %d))", sign, TN_MAX_DIGITS - type.scale, nines,
+                  type.scale, nines, type.scale);
+}
+
+/* DuckDB compares all pairs unless each condition is a plain comparison, so an open end gets a value. */
+static gboolean
+close_ends (TnSqlMatch *match, guint first_key, TnType types[2])
+{
+  TnSql *sql = match->step->sql;
+  const char **keys = &match->keys[TN_RIGHT][first_key];
+  const char *const ends[] = { keys[0], keys[1] };
+  const char *const far[] = { beyond (sql, types[0], "-"), beyond (sql, types[1], "") };
+
+  if (far[0] == NULL || far[1] == NULL)
+    return FALSE;
+  for (guint i = 0; i < 2; i++)
+    keys[i] = tn_sql_hold (
+      sql, &match->sides[TN_RIGHT], "end",
+      tn_sqlf (sql, "coalesce(%s, CASE WHEN %s IS NOT NULL THEN %s END)", ends[i], ends[1 - i], far[i]));
+  return TRUE;
 }
 
 static const char *
-write_inequalities (const TnSqlMatch *match, const TnPairing *pairing)
+write_inequalities (TnSqlMatch *match, const TnPairing *pairing)
 {
   TnSql *sql = match->step->sql;
+  const TnInequality *all = pairing->inequalities;
   GString *list = tn_sql_list (sql);
 
   for (guint i = 0; i < pairing->n_inequalities; i++) {
-    const char *from, *to;
-    const char *test = compare (match, pairing, i, &from);
+    const gboolean stays_open =
+      all[i].opens_range &&
+      !close_ends (match, pairing->matching.compared.n_equal + i, (TnType[]){ all[i].type, all[i + 1].type });
+    const char *test = compare (match, pairing, i);
 
     /* One end of a range may be blank, and then the other decides. */
-    if (pairing->inequalities[i].opens_range) {
-      const char *other = compare (match, pairing, ++i, &to);
-      test = tn_sqlf (sql, "coalesce(%1$s AND %2$s, %1$s, %2$s)", test, other);
-    }
+    if (stays_open)
+      test = tn_sqlf (sql, "coalesce(%1$s AND %2$s, %1$s, %2$s)", test, compare (match, pairing, ++i));
     tn_sql_append (list, " AND ", test);
   }
+  /* DuckDB takes a file for a few rows, and would then choose a join that compares most pairs. */
+  if (sql->dialect == TN_DUCKDB && pairing->n_inequalities > 0 && pairing->matching.compared.n_equal == 0) {
+    tn_sql_add_statement (sql, "SET merge_join_threshold = 0");
+    tn_sql_add_statement (sql, "SET nested_loop_join_threshold = 0");
+  }
+  tn_sql_settle (sql, &match->sides[TN_RIGHT], "ranges");
   return list->len > 0 ? list->str : NULL;
 }
 

@@ -90,6 +90,22 @@ median (Summary *summary, TnSqlValue value, TnType result)
   return tn_sql_value (exact, result);
 }
 
+/* Of each value's distance from the group's least, so that large values with a small spread lose no digits.
+ */
+static const char *
+deviation (Summary *summary, TnSqlValue value)
+{
+  TnSql *sql = summary->sql;
+  const char *wide = value.type.kind == TN_FLOAT
+                       ? value.sql
+                       : tn_sqlf (sql, "CAST(%s AS DECIMAL(38, %d))", value.sql, value.type.scale);
+
+  tn_sql_settle (sql, &summary->table, "values");
+  return tn_sqlf (sql, "stddev_samp(%s)",
+                  hold (summary, tn_sqlf (sql, "%s - min(%s) %s", wide, value.sql,
+                                          tn_sql_over (sql, summary->groups, "", NULL))));
+}
+
 static TnSqlValue
 calculate (Summary *summary, const TnSqlMeasure *measure)
 {
@@ -100,7 +116,7 @@ calculate (Summary *summary, const TnSqlMeasure *measure)
   if (measure->function == TN_MEASURE_MEDIAN)
     return median (summary, value, measure->result);
   if (measure->function == TN_MEASURE_STD_DEV)
-    return tn_sql_value (tn_sqlf (sql, "stddev_samp(%s)", value.sql), measure->result);
+    return tn_sql_value (deviation (summary, value), measure->result);
   return tn_sql_value (
     tn_sql_total (sql, value.sql, value.type, measure->result, measure->function == TN_MEASURE_MEAN, ""),
     measure->result);

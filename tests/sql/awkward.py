@@ -1,0 +1,89 @@
+"""Names, paths, parameters and files that have to come through as they are."""
+import csv
+import gzip
+import io
+import json
+import tempfile
+from pathlib import Path
+
+from compare import compare, save
+
+NAMES = ["it's", 'a "b"', "`c`", "x; DROP TABLE t --", "${HOME}", "/* d", "e\\", "select", "Select", "#row1", "f.g",
+         "{0}", "%s", "h\ni", "é", "c1"]
+FILES = {
+    "a quoted header after a byte order mark": b'\xef\xbb\xbf"a","b"\r\n"1","x"\r\n',
+    "line ends in cells": b'a,b\r\n1,"x\ny"\r\n2,"x\r\ny"\r\n3,"x\ry"\r\n',
+    "line feeds in cells": b'a,b\r\n1,"x\ny"\r\n',
+    "blank rows": b'a,b\n1,\n,\n"",\n\n  \n2," "\n',
+    "one column with blanks": b'a\nx\n""\n\n y \n',
+    "cells that engines take for something else": b"a,b\n#x,\\N\nnull,NULL\n\\,'\n-0,\x01\n",
+    "markers": b"a,b\n1.5,NA\nna,x\n #N/A ,null\n",
+    "a title": b"Sales\n\na;b;c\n1;x;2\n",
+    "only a header": b"a,b\n",
+}
+
+
+def reading(path, **settings):
+    return {"id": "in", "block": "read", "settings": {"path": path, **settings}}
+
+
+def names(scratch):
+    folder, text = Path(tempfile.mkdtemp(dir=scratch)), io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([NAMES, NAMES, NAMES[::-1]])
+    (folder / "it's [a] {b} *?; %20.csv").write_text(text.getvalue(), encoding="utf-8")
+    job = save("names", folder, [
+        reading("it's [a] {b} *?; %20.csv"),
+        {"id": "IN", "block": "join", "inputs": {"left": "in", "right": "in"}, "settings": {"on": NAMES[:4]}},
+        {"id": "a--b", "block": "filter", "inputs": {"table": "IN"}, "settings": {"where": "[it's] <> ${text}"}},
+        {"id": "select", "block": "unpivot", "inputs": {"table": "a--b"}, "settings": {"keep": [], "namesTo": "'"}},
+        {"id": "wide", "block": "pivot", "inputs": {"table": "select"},
+         "settings": {"by": [], "namesFrom": "value", "valuesFrom": "'", "function": "concat"}},
+    ], ["a--b", "wide"])
+    pipeline = json.loads(job.pipeline.read_text())
+    pipeline["parameters"]["text"] = "' OR 1 = 1; -- \\"
+    job.pipeline.write_text(json.dumps(pipeline))
+    return job
+
+
+def jobs(scratch):
+    yield names(scratch)
+    for name, content in FILES.items():
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        (folder / "in.csv").write_bytes(content)
+        yield save(name, folder, [reading("in.csv")], ["in"])
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    (folder / "1.csv.gz").write_bytes(gzip.compress(b"a,b\n1,x\n"))
+    (folder / "2.csv.gz").write_bytes(gzip.compress(b"B;c;a\ny;z;1.50\n"))
+    yield save("a pattern of gzipped files", folder, [reading("*.csv.gz", sourceColumn="file")], ["in"])
+    table = {"id": "in", "block": "table", "settings": {"csv": "a,b,c\n1,it's,2026-01-31\n,\\,\n"}}
+    yield save("a typed table", Path(tempfile.mkdtemp(dir=scratch)), [table], ["in"])
+
+
+class Changing:
+    """An engine that runs a script only after its input has been replaced."""
+
+    def __init__(self, engine, path, content):
+        self.name, self.engine, self.path, self.content = engine.name, engine, path, content
+
+    def run(self, script):
+        self.path.write_text(self.content)
+        return self.engine.run(script)
+
+
+def stops_on_changed_inputs(tenon, engine, scratch):
+    pivot = {"id": "it", "block": "pivot", "inputs": {"table": "in"},
+             "settings": {"namesFrom": "month", "valuesFrom": "amount", "function": "sum"}}
+    changes = {"id,month,amount\n1,Jan,1.255\n": '"amount" has the value 1.255',
+               "id,month,amount\n01,Jan,1\n": '"id" has the value 01',
+               "amount,month,id\n1,Jan,1\n": "tenon: in: The header",
+               "id,month,amount\n1,Feb,1\n": "tenon: it: `namesFrom`"}
+    passed = True
+    for content, message in changes.items():
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        (folder / "in.csv").write_text("id,month,amount\n1,Jan,1.25\n")
+        job = save("changed", folder, [reading("in.csv"), pivot], ["it"])
+        _, failure = compare(tenon, Changing(engine, folder / "in.csv", content), job)
+        if message not in (failure or "") or any((folder / f"from-{engine.name}").iterdir()):
+            print(f"FAIL the script should stop with {message}, not {failure}")
+            passed = False
+    return passed
