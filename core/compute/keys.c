@@ -87,12 +87,13 @@ pair_key (TnKey first, TnKey second, TnArena *arena)
 }
 
 static void
-make_exact_keys (const TnText *texts, guint32 count, TnType type, TnKey blank, TnArena *arena, TnKey *keys)
+make_exact_keys (const TnKeyPart *part, const TnChunk *chunk, guint32 first, guint32 count, TnKey blank,
+                 TnArena *arena, TnKey *keys)
 {
   TnExact values[TN_BATCH];
   guint8 present[TN_BATCH];
 
-  tn_values_exact (texts, count, type, values, present);
+  tn_chunk_read_exact (chunk, part->column, first, count, part->type, values, present);
   for (guint32 i = 0; i < count; i++)
     keys[i] = present[i] ? exact_key (values[i], arena) : blank;
 }
@@ -109,12 +110,19 @@ make_number_keys (const TnText *texts, guint32 count, TnKey blank, TnArena *aren
 }
 
 static void
-make_part (const TnKeyPart *part, TnText *texts, guint32 count, TnKey blank, TnArena *arena, TnKey *keys)
+make_part (const TnKeyPart *part, const TnChunk *chunk, guint32 first, guint32 count, TnKey blank,
+           TnArena *arena, TnKey *keys)
 {
-  if (part->type.kind == TN_FLOAT) {
+  const TnKind kind = part->type.kind;
+  TnText texts[TN_BATCH];
+
+  if (kind != TN_FLOAT && kind != TN_TEXT && kind != TN_ANY) {
+    make_exact_keys (part, chunk, first, count, blank, arena, keys);
+    return;
+  }
+  tn_chunk_read (chunk, part->column, first, count, texts);
+  if (kind == TN_FLOAT) {
     make_number_keys (texts, count, blank, arena, keys);
-  } else if (part->type.kind != TN_TEXT && part->type.kind != TN_ANY) {
-    make_exact_keys (texts, count, part->type, blank, arena, keys);
   } else {
     tn_normalize (texts, count, part->ignore, arena);
     for (guint32 i = 0; i < count; i++)
@@ -171,7 +179,6 @@ tn_keys_make (const TnKeyRule *rule, const TnChunk *chunk, guint32 first, guint3
 {
   const TnKey nothing = { .high = 0 };
   const TnKey blank = rule->blanks == TN_BLANK_IS_A_VALUE ? short_key (0, 0) : nothing;
-  TnText texts[TN_BATCH];
   TnKey more[TN_BATCH];
 
   for (guint32 i = 0; rule->n_parts == 0 && i < count; i++)
@@ -180,15 +187,13 @@ tn_keys_make (const TnKeyRule *rule, const TnChunk *chunk, guint32 first, guint3
   if (rule->n_parts > MOST_PAIRED) {
     TnKey *parts = tn_arena_new (arena, TnKey, (gsize) (rule->n_parts + 1) * count);
     for (guint p = 0; p < rule->n_parts; p++) {
-      tn_chunk_read (chunk, rule->parts[p].column, first, count, texts);
-      make_part (&rule->parts[p], texts, count, blank, arena, parts + (gsize) p * count);
+      make_part (&rule->parts[p], chunk, first, count, blank, arena, parts + (gsize) p * count);
     }
     pack_parts (parts, rule->n_parts, count, arena, keys);
     return;
   }
   for (guint p = 0; p < rule->n_parts; p++) {
-    tn_chunk_read (chunk, rule->parts[p].column, first, count, texts);
-    make_part (&rule->parts[p], texts, count, blank, arena, p == 0 ? keys : more);
+    make_part (&rule->parts[p], chunk, first, count, blank, arena, p == 0 ? keys : more);
     for (guint32 i = 0; p > 0 && i < count; i++)
       keys[i] =
         tn_key_is_blank (keys[i]) || tn_key_is_blank (more[i]) ? nothing : pair_key (keys[i], more[i], arena);

@@ -23,6 +23,19 @@ add_exact (const TnCall *call, TnValue *out)
 }
 
 static inline TnStatus
+add_integers (const TnCall *call, TnValue *out)
+{
+  const gint64 second = (gint64) tn_arg (call, 1).exact;
+  const gint64 first = (gint64) tn_arg (call, 0).exact;
+  gint64 sum;
+
+  if (call->term->factors[1] < 0 ? __builtin_sub_overflow (first, second, &sum)
+                                 : __builtin_add_overflow (first, second, &sum))
+    return tn_fault_overflow (call);
+  return tn_give_exact (out, sum);
+}
+
+static inline TnStatus
 multiply_exact (const TnCall *call, TnValue *out)
 {
   TnExact product = 0;
@@ -47,6 +60,19 @@ divide_exact (const TnCall *call, TnValue *out)
   return tn_give_number (call, out, call->term->option == TN_SYNTAX_QUOTIENT ? quotient : a - quotient * b);
 }
 
+/* Division in 32 bits is several times as quick. */
+static inline TnStatus
+divide_integers (const TnCall *call, TnValue *out)
+{
+  const guint64 a = (guint64) tn_arg (call, 0).exact;
+  const guint64 b = (guint64) tn_arg (call, 1).exact;
+
+  if (G_UNLIKELY ((a | b) > G_MAXUINT32 || b == 0))
+    return divide_exact (call, out);
+  return tn_give_exact (out, call->term->option == TN_SYNTAX_QUOTIENT ? (guint32) a / (guint32) b
+                                                                      : (guint32) a % (guint32) b);
+}
+
 static inline TnStatus
 calculate_float (const TnCall *call, TnValue *out)
 {
@@ -68,8 +94,18 @@ calculate_float (const TnCall *call, TnValue *out)
 }
 
 static gboolean
+evaluate_division (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *out)
+{
+  if (term->args[0]->type.kind == TN_INTEGER && term->args[1]->type.kind == TN_INTEGER)
+    return tn_evaluate_with (divide_integers, term, batch, rows, out);
+  return tn_evaluate_with (divide_exact, term, batch, rows, out);
+}
+
+static gboolean
 evaluate_sum (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *out)
 {
+  if (term->type.kind == TN_INTEGER)
+    return tn_evaluate_with (add_integers, term, batch, rows, out);
   return tn_evaluate_with (add_exact, term, batch, rows, out);
 }
 
@@ -116,7 +152,7 @@ check_exact (TnChecker *checker, TnTerm *term, TnSyntaxKind operation)
   if (adds)
     term->evaluate = evaluate_sum;
   else
-    term->kernel = divide_exact;
+    term->evaluate = evaluate_division;
   return term;
 }
 

@@ -3,6 +3,7 @@
 #include "expr/check.h"
 #include "expr/sql-terms.h"
 #include "expr/zone.h"
+#include "table/numbers.h"
 #include "table/spell.h"
 
 #define MOST_CELLS_SHOWN 4
@@ -206,6 +207,32 @@ tn_expression_spell (const TnExpression *expression, const TnChunk *chunk, TnCel
                                                  : add_spellings (vector, rows.count, type, builder);
   }
   return !builder->failed;
+}
+
+gboolean
+tn_expression_count (const TnExpression *expression, const TnChunk *chunk, gint64 *numbers,
+                     TnEvaluation *evaluation)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  g_auto (TnBatch) batch = { 0 };
+  gboolean fit = TRUE;
+
+  for (guint32 first = 0; first < n_rows && fit; first += TN_BATCH) {
+    const TnRows rows = tn_batch_start (&batch, chunk, first, MIN (TN_BATCH, n_rows - first));
+    TnVector vector;
+    guint32 n_values = 0;
+
+    if (!tn_term_evaluate (expression->root, &batch, rows, &vector))
+      return FALSE;
+    count_divisions_by_zero (&batch, evaluation);
+    for (guint i = 0; i < rows.count; i++) {
+      fit &= !vector.present[i] || tn_fits_numbers (vector.values[i].exact);
+      numbers[first + i] = vector.present[i] ? (gint64) vector.values[i].exact : TN_NO_NUMBER;
+      n_values += vector.present[i];
+    }
+    evaluation->n_values += n_values;
+  }
+  return fit;
 }
 
 gboolean

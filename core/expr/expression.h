@@ -47,6 +47,10 @@ typedef struct {
 /* Adds each row's result to a builder of one column. */
 gboolean tn_expression_spell (const TnExpression *expression, const TnChunk *chunk, TnCellsBuilder *builder,
                               TnEvaluation *evaluation);
+/* The results of an integer or decimal expression, as in table/numbers.h. Where one does not fit or faults it
+ * gives FALSE and no fault: tn_expression_spell then has the answer. */
+gboolean tn_expression_count (const TnExpression *expression, const TnChunk *chunk, gint64 *numbers,
+                              TnEvaluation *evaluation);
 /* Lists the rows where a condition is true. `rows` has room for all. */
 gboolean tn_condition_select (const TnExpression *condition, const TnChunk *chunk, guint32 *rows,
                               guint32 *n_rows, TnEvaluation *evaluation);

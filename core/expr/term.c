@@ -105,6 +105,13 @@ in_nanoseconds (TnType type)
 gboolean
 tn_evaluate_column (const TnTerm *term, TnBatch *batch, TnRows rows, TnVector *out)
 {
+  if (rows.count == batch->count && (term->type.kind == TN_INTEGER || term->type.kind == TN_DECIMAL)) {
+    *out = tn_vector_new (batch, rows.count);
+    tn_chunk_read_exact (batch->chunk, term->column, batch->first, rows.count, term->type,
+                         &out->values->exact, out->present);
+    return TRUE;
+  }
+
   TnValue *cells = read_cells (batch, term->column, rows);
   guint8 *present = tn_arena_new (&batch->arena, guint8, rows.count);
 

@@ -10,6 +10,7 @@ tn_cells_new (guint n_columns)
   TnCells *cells = g_new0 (TnCells, 1);
   cells->n_columns = n_columns;
   cells->special = g_new0 (guint8, n_columns);
+  cells->derived = g_new0 (TnDerived, n_columns);
   return cells;
 }
 
@@ -27,6 +28,9 @@ tn_cells_unref (TnCells *cells)
     return;
   tn_free (cells->text);
   tn_free (cells->starts);
+  for (guint column = 0; column < cells->n_columns; column++)
+    tn_free (cells->derived[column].numbers);
+  g_free (cells->derived);
   g_free (cells->special);
   g_free (cells);
 }

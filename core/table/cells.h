@@ -6,13 +6,23 @@
 #include "base/memory.h"
 #include "base/shared.h"
 
+/* For table/numbers.h. */
+typedef struct TnNumbers TnNumbers;
+typedef enum { TN_SPELLED, TN_UNSPELLED, TN_BEING_SPELLED } TnSpellingState;
+typedef struct {
+  TnNumbers *numbers;
+  guint64 n_read;
+} TnDerived;
+
 typedef struct {
   TnShared shared;
   guint32 n_rows;
   guint n_columns;
-  char *text;      /* from tn_alloc */
-  guint32 *starts; /* from tn_alloc: n_rows * n_columns + 1 offsets into `text` */
-  guint8 *special; /* for each column, whether a cell may hold a comma, a quote or a line end */
+  char *text;         /* from tn_alloc */
+  guint32 *starts;    /* from tn_alloc: n_rows * n_columns + 1 offsets into `text` */
+  guint8 *special;    /* for each column, whether a cell may hold a comma, a quote or a line end */
+  TnDerived *derived; /* for each column */
+  TnSpellingState spelling;
 } TnCells;
 
 /* Without rows or buffers, for whoever fills them directly. */

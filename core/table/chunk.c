@@ -1,7 +1,9 @@
 #include "table/chunk.h"
 
 #include "base/bytes.h"
+#include "table/numbers.h"
 #include "table/sheet.h"
+#include "table/values.h"
 
 #define BLANK_PART G_MAXUINT
 /* Missing an earlier part only repeats it, while searching them all would be quadratic in wide tables. */
@@ -215,11 +217,12 @@ new_alike (const TnChunk *chunk, guint32 n_rows)
 static Rows *
 compose_rows (const Part *part, const guint32 *rows, guint32 n_rows)
 {
-  Rows *composed = rows_new (n_rows);
+  Rows *composed = tn_alloc (sizeof (Rows) + n_rows * sizeof (guint32), 1);
   const guint32 first = part->first;
 
   if (composed == NULL)
     return NULL;
+  composed->shared = (TnShared){ 0 };
   if (part->rows == NULL)
     for (guint32 i = 0; i < n_rows; i++)
       composed->at[i] = rows[i] == TN_NO_ROW ? TN_NO_ROW : first + rows[i];
@@ -305,8 +308,11 @@ tn_chunk_weigh (const TnChunk *chunk, GHashTable *seen)
       continue;
     for (guint i = 0; i < part->sheet->n_cells; i++) {
       TnCells *cells = part->sheet->cells[i];
-      if (g_hash_table_add (seen, cells))
-        bytes += tn_block_size (cells->text) + tn_block_size (cells->starts);
+      if (!g_hash_table_add (seen, cells))
+        continue;
+      bytes += tn_block_size (cells->text) + tn_block_size (cells->starts);
+      for (guint column = 0; column < cells->n_columns; column++)
+        bytes += tn_block_size (__atomic_load_n (&cells->derived[column].numbers, __ATOMIC_ACQUIRE));
     }
   }
   return bytes;
@@ -351,6 +357,8 @@ tn_chunk_read_run (const TnChunk *chunk, guint column, guint width, guint32 firs
 
   const Part *part = &chunk->parts[place.part];
   const TnRun run = { place.column, width };
+
+  tn_cells_spell (part->sheet->cells[0]);
   if (part->rows == NULL)
     tn_sheet_read_span (part->sheet, run, part->first + first, count, texts);
   else
@@ -361,6 +369,40 @@ void
 tn_chunk_read (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnText *texts)
 {
   tn_chunk_read_run (chunk, column, 1, first, count, texts);
+}
+
+static const gint64 *
+find_numbers (const TnChunk *chunk, Place place, TnType type, guint32 count)
+{
+  const TnSheet *sheet = place.part != BLANK_PART ? chunk->parts[place.part].sheet : NULL;
+
+  if (sheet == NULL || sheet->n_cells > 1 || (type.kind != TN_INTEGER && type.kind != TN_DECIMAL))
+    return NULL;
+  return tn_cells_numbers (sheet->cells[0], place.column, type.scale, count);
+}
+
+void
+tn_chunk_read_exact (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnType type,
+                     TnExact *values, guint8 *present)
+{
+  const gint64 *numbers = find_numbers (chunk, chunk->places[column], type, count);
+
+  if (numbers == NULL) {
+    TnText texts[TN_BATCH];
+    tn_chunk_read (chunk, column, first, count, texts);
+    tn_values_exact (texts, count, type, values, present);
+    return;
+  }
+
+  const Part *part = &chunk->parts[chunk->places[column].part];
+  const guint32 start = part->first + first;
+  const guint32 *rows = part->rows != NULL ? part->rows->at : NULL;
+  for (guint32 i = 0; i < count; i++) {
+    const guint32 row = rows != NULL ? rows[start + i] : start + i;
+    const gint64 number = row != TN_NO_ROW ? numbers[row] : TN_NO_NUMBER;
+    values[i] = number != TN_NO_NUMBER ? number : 0;
+    present[i] = number != TN_NO_NUMBER;
+  }
 }
 
 TnText

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "table/cells.h"
+#include "table/number.h"
+#include "table/type.h"
 
 /* In a list of rows: no partner, so blanks. */
 #define TN_NO_ROW G_MAXUINT32
@@ -49,6 +51,9 @@ guint64 tn_chunk_weigh (const TnChunk *chunk, GHashTable *seen);
 /* Texts are padded, and last as long as the chunk. */
 TnText tn_chunk_cell (const TnChunk *chunk, guint column, guint32 row);
 void tn_chunk_read (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnText *texts);
+/* At most TN_BATCH, as tn_values_exact gives them, and sooner where the numbers are known. */
+void tn_chunk_read_exact (const TnChunk *chunk, guint column, guint32 first, guint32 count, TnType type,
+                          TnExact *values, guint8 *present);
 
 /* Whether a cell of the column may need quotes in CSV. */
 gboolean tn_chunk_is_special (const TnChunk *chunk, guint column);

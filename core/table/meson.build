@@ -3,6 +3,7 @@ core_sources += files(
   'chunk.c',
   'float-text.cc',
   'number.c',
+  'numbers.c',
   'schema.c',
   'sheet.c',
   'spell.c',

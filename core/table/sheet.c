@@ -1,6 +1,7 @@
 #include "table/sheet.h"
 
 #include "base/limits.h"
+#include "table/numbers.h"
 
 /* Few enough of the directory's entries then straddle two cells for the search past it to be predictable. */
 #define ENTRIES_PER_CELLS 32
@@ -31,6 +32,8 @@ tn_sheet_new (TnCells *const *cells, guint n_cells)
   sheet->first_rows = g_new0 (guint32, n_cells + 1);
   sheet->special = g_new0 (guint8, n_columns);
   for (guint i = 0; i < n_cells; i++) {
+    if (n_cells > 1)
+      tn_cells_spell (cells[i]);
     sheet->cells[i] = tn_cells_ref (cells[i]);
     sheet->first_rows[i + 1] = sheet->first_rows[i] + cells[i]->n_rows;
     for (guint column = 0; column < n_columns; column++)

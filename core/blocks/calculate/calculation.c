@@ -1,6 +1,7 @@
 #include "blocks/calculate/calculation.h"
 
 #include "base/phrase.h"
+#include "table/numbers.h"
 
 void
 tn_row_count_add (TnRowCount *rows, guint64 count, guint64 first)
@@ -71,17 +72,47 @@ account (TnCalculation *calculation, TnStep *step, const TnEvaluation *evaluatio
   return TRUE;
 }
 
+/* NULL where the results have to be spelled. */
+static TnCells *
+count_cells (const TnExpression *expression, const TnChunk *chunk, TnEvaluation *evaluation)
+{
+  const TnType type = tn_expression_type (expression);
+  tn_autofree TnNumbers *numbers = type.kind == TN_INTEGER || type.kind == TN_DECIMAL
+                                     ? tn_numbers_new (tn_chunk_n_rows (chunk), type.scale)
+                                     : NULL;
+
+  if (numbers == NULL || !tn_expression_count (expression, chunk, numbers->values, evaluation))
+    return NULL;
+  return tn_cells_new_from_numbers (g_steal_pointer (&numbers), tn_chunk_n_rows (chunk));
+}
+
+static TnCells *
+spell_cells (const TnExpression *expression, const TnChunk *chunk, TnEvaluation *evaluation)
+{
+  g_auto (TnCellsBuilder) builder = { 0 };
+
+  *evaluation = (TnEvaluation){ 0 };
+  tn_cells_builder_init (&builder, 1, tn_chunk_n_rows (chunk));
+  return tn_expression_spell (expression, chunk, &builder, evaluation) ? tn_cells_builder_finish (&builder)
+                                                                       : NULL;
+}
+
 gboolean
 tn_calculation_add_column (TnCalculation *calculation, TnStep *step, const TnChunk *chunk, TnChunk *into)
 {
-  g_auto (TnCellsBuilder) builder = { 0 };
   TnEvaluation evaluation = { 0 };
+  /* Rows that stay would hold both forms. */
+  g_autoptr (TnCells) cells =
+    step->job->keeps_rows ? NULL : count_cells (calculation->expression, chunk, &evaluation);
 
-  tn_cells_builder_init (&builder, 1, tn_chunk_n_rows (chunk));
-  const gboolean done = tn_expression_spell (calculation->expression, chunk, &builder, &evaluation);
+  if (cells == NULL)
+    cells = spell_cells (calculation->expression, chunk, &evaluation);
   calculation->n_rows += tn_chunk_n_rows (chunk);
   calculation->n_values += evaluation.n_values;
-  return account (calculation, step, &evaluation) && done && tn_chunk_add_built (into, &builder);
+  if (!account (calculation, step, &evaluation) || cells == NULL)
+    return FALSE;
+  tn_chunk_add_cells (into, cells);
+  return TRUE;
 }
 
 const guint32 *
