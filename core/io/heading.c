@@ -95,18 +95,21 @@ guint
 tn_heading_find_better (const TnSample *sample, guint header)
 {
   guint most_above = sample->rows[header].n_values;
+  guint found = 0;
 
   for (guint later = header + 1; later < sample->n_rows; later++) {
     const TnSampleRow *row = &sample->rows[later];
-    const gboolean stands_out = row->follows_gap || row->n_values >= 2 * most_above ||
-                                (tn_sample_row_is_text (row) && has_typed_column (sample, later));
 
-    if (row->n_values > most_above && stands_out && tn_text_looks (row->cells[0]) <= TN_LOOKS_TEXT &&
+    if (row->n_values <= most_above)
+      continue;
+    const gboolean is_telling = tn_sample_row_is_text (row) && has_typed_column (sample, later);
+    const gboolean stands_out = found == 0 && (row->follows_gap || row->n_values >= 2 * most_above);
+    if ((is_telling || stands_out) && tn_text_looks (row->cells[0]) <= TN_LOOKS_TEXT &&
         covers_rows (sample, later) && (later == 1 || heads_rows (sample, later, most_above)))
-      return later;
-    most_above = MAX (most_above, row->n_values);
+      found = later;
+    most_above = row->n_values;
   }
-  return 0;
+  return found;
 }
 
 void

@@ -6,7 +6,7 @@
 
 #define BUFFER_BYTES ((gsize) 1 << 18)
 /* Tables pack to a tenth or so. Past both of these, an archive is there to fill the disk. */
-#define HARMLESS_BYTES ((guint64) 1 << 28)
+#define HARMLESS_BYTES ((guint64) 1 << 26)
 #define MOST_INFLATION 400
 
 typedef enum { CONVERTED, UNFIT, OVERSIZED, FAILED } Outcome;

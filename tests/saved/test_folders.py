@@ -108,6 +108,10 @@ class Formats(Case):
             self.put("a.csv.gz", damaged)
             self.assertIn("damaged", self.read("a.csv.gz", status=1)[1])
 
+    def test_gzip_that_would_fill_the_disk(self):
+        self.put("a.csv.gz", gzip.compress(bytes(1 << 24)) * 1000)
+        self.assertIn("unpacks to more than", self.read("a.csv.gz", status=1)[1])
+
     def test_texts_in_json_may_be_dates_but_no_numbers(self):
         self.put("a.json.gz", gzip.compress(b'[{"zip": "10115", "day": "31.01.2026", "n": 1.250, "t": "1,5"}]'))
         self.assertEqual(self.values("a.json.gz"), [{"zip": "10115", "day": "2026-01-31", "n": 1.25, "t": "1,5"}])

@@ -52,7 +52,7 @@ void tn_read_file_begin (TnReadFile *file);
 void tn_read_file_adopt (TnReadFile *file, gboolean is_sure);
 
 /* Surveys a block, unless it is the first and that is known. */
-gboolean tn_read_file_survey (TnReadFile *file, gsize block, gboolean is_first_look, TnArena *arena,
+gboolean tn_read_file_survey (TnReadFile *file, gsize index, gboolean is_first_look, TnArena *arena,
                               TnLog *log);
 
 /* The table that the files' rows are for. */
@@ -65,7 +65,7 @@ typedef struct {
 
 /* A block's cells as the verdicts have them. NULL after an error, or where they show that a verdict was
  * wrong. */
-TnCells *tn_read_file_convert (TnReadFile *file, gsize block, const TnReadTarget *target, TnArena *arena,
+TnCells *tn_read_file_convert (TnReadFile *file, gsize index, const TnReadTarget *target, TnArena *arena,
                                TnLog *log);
 
 /* The decimal mark or date order that a column is respelled by; TN_READ_AS_IS where any would do. */
