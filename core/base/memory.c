@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #define HUGE_PAGE ((gsize) 2 << 20)
-#define SLAB_SIZE (4 * HUGE_PAGE)
+#define SLAB_SIZE (2 * HUGE_PAGE)
+#define SLOW_FAULT_MICROSECONDS 700
 #define CHECK_EVERY (16 * HUGE_PAGE)
 
 /* The address sanitizer only guards what malloc gives out. */
@@ -50,7 +51,25 @@ measure (gsize count, gsize size, gsize *total)
   return TRUE;
 }
 
-/* Page faults are much of the cost of a large table, and a huge page takes one in place of 512. */
+/* Page faults are much of the cost of a large table, and a huge page takes one in place of 512. But where the
+ * kernel must first compact memory, or get it back from a virtual machine's host, small pages are quicker, so
+ * each block's first page is timed. */
+static void
+prefer_huge_pages (char *pages, gsize length)
+{
+  static gint64 not_before;
+  const gint64 start = g_get_monotonic_time ();
+
+  if (start < __atomic_load_n (&not_before, __ATOMIC_RELAXED))
+    return;
+  madvise (pages, length, MADV_HUGEPAGE);
+  *(volatile char *) pages = 0;
+  if (g_get_monotonic_time () - start > SLOW_FAULT_MICROSECONDS) {
+    __atomic_store_n (&not_before, start + G_USEC_PER_SEC, __ATOMIC_RELAXED);
+    madvise (pages, length, MADV_NOHUGEPAGE);
+  }
+}
+
 static Header *
 map_pages (gsize size)
 {
@@ -70,7 +89,7 @@ map_pages (gsize size)
   if (lead > 0)
     munmap (mapped, lead);
   munmap (mapped + lead + length, HUGE_PAGE - lead);
-  madvise (mapped + lead, length, MADV_HUGEPAGE);
+  prefer_huge_pages (mapped + lead, length);
   return (Header *) (mapped + lead);
 }
 
@@ -133,6 +152,7 @@ tn_alloc_kept (gsize count, gsize size)
   if (slab == NULL || slab->used + total > room) {
     if ((slab = tn_alloc (room, 1)) == NULL)
       return NULL;
+    madvise ((Header *) slab - 1, SLAB_SIZE, MADV_POPULATE_WRITE);
     *slab = (Slab){ .used = sizeof (Slab) };
     g_private_replace (&current, slab);
   }
