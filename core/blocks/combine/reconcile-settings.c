@@ -17,7 +17,7 @@ static const TnSetting column_items[] = {
 };
 
 static const TnSetting pass_fields[] = {
-  { "name", N_ ("Name"), TN_SETTING_TEXT, offsetof (TnPassSettings, name), .min_length = 1,
+  { "name", N_ ("Pass name"), TN_SETTING_TEXT, offsetof (TnPassSettings, name), .min_length = 1,
     .unset = N_ ("Its number"),
     .help = N_ ("What the pass column says for this pass. Unless set, its number.") },
   { "on", N_ ("Equal keys"), TN_SETTING_LIST, offsetof (TnPassSettings, on), .item = &tn_key_item,
