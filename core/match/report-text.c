@@ -72,10 +72,10 @@ append_repeats (GString *text, const TnReport *report)
 }
 
 static void
-append_example (GString *text, const TnReport *report, const TnReportExample *example)
+append_example (GString *text, const TnReport *report, TnCause cause, const TnReportExample *example)
 {
   for (guint side = 0; side < 2 && example->rows[side] != TN_NO_ROW; side++) {
-    g_auto (GStrv) key = tn_report_key (report, side, example->rows[side]);
+    g_auto (GStrv) key = tn_report_telling_key (report, cause, side, example->rows[side]);
     append_key (g_string_append (text, side == 0 ? "    " : "  ~  "), key);
   }
   if (example->remark != NULL)
@@ -105,7 +105,7 @@ append_cause (GString *text, const TnReport *report, TnCause which)
                           tn_counted (cause->n_rows, "left row", "left rows").text,
                           tn_cause_words[which].help);
   for (guint i = 0; i < cause->n_examples; i++)
-    append_example (text, report, &cause->examples[i]);
+    append_example (text, report, which, &cause->examples[i]);
   if (cause->fix.patch != NULL)
     append_fix (text, &cause->fix);
 }

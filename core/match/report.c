@@ -101,10 +101,18 @@ key_cell (const TnReportSide *side, guint index, guint32 row)
   return tn_chunk_cell (side->rows, g_array_index (side->columns, guint, index), row);
 }
 
-static gboolean
-have_one_key (const TnReportSide *side, guint32 a, guint32 b)
+static guint
+count_telling_columns (const TnReport *report, TnCause cause, guint side)
 {
-  for (guint i = 0; i < side->columns->len; i++)
+  return cause > TN_CAUSE_BLANK_KEY && cause <= TN_CAUSE_NO_GROUP && report->n_spelled > 0
+           ? report->n_spelled
+           : report->sides[side].columns->len;
+}
+
+static gboolean
+have_one_key (const TnReportSide *side, guint n_columns, guint32 a, guint32 b)
+{
+  for (guint i = 0; i < n_columns; i++)
     if (!tn_text_equal (key_cell (side, i, a), key_cell (side, i, b)))
       return FALSE;
   return TRUE;
@@ -119,7 +127,8 @@ tn_report_blame (TnReport *report, TnCause cause, guint32 left_row, guint32 righ
   if (blamed->n_rows++ >= EXAMPLE_SEARCH || blamed->n_examples == TN_REPORT_EXAMPLES)
     return NULL;
   for (guint i = 0; i < blamed->n_examples; i++)
-    if (have_one_key (&report->sides[0], blamed->examples[i].rows[0], left_row))
+    if (have_one_key (&report->sides[0], count_telling_columns (report, cause, 0),
+                      blamed->examples[i].rows[0], left_row))
       return NULL;
   blamed->examples[blamed->n_examples] = (TnReportExample){ { left_row, right_row }, NULL };
   return &blamed->examples[blamed->n_examples++];
@@ -141,6 +150,12 @@ GStrv
 tn_report_key (const TnReport *report, guint side, guint32 row)
 {
   return spell_key (&report->sides[side], row, report->sides[side].columns->len);
+}
+
+GStrv
+tn_report_telling_key (const TnReport *report, TnCause cause, guint side, guint32 row)
+{
+  return spell_key (&report->sides[side], row, count_telling_columns (report, cause, side));
 }
 
 static guint64

@@ -129,6 +129,8 @@ tn_report_n_unmatched (const TnReport *report, guint side)
 
 /* A row's values in the compared columns. */
 GStrv tn_report_key (const TnReport *report, guint side, guint32 row);
+/* The same without the times or amounts, for a cause that lies in the other columns. */
+GStrv tn_report_telling_key (const TnReport *report, TnCause cause, guint side, guint32 row);
 /* The left rows of one cause, in order, with the compared columns marked as keys. NULL without memory. */
 TnTable *tn_report_rows (const TnReport *report, TnCause cause);
 /* "97.9%". It is 0% only for none and 100% only for all. */

@@ -195,8 +195,9 @@ tn_gaps_report (TnReport *report, const TnAsofRule *rule, const TnGapScale *scal
     if (tn_gap_exceeds (tally->widest, all.widest))
       all.widest = tally->widest;
   }
+  /* Equal keys are often far from all the rest, and the empty bins between would say nothing. */
   for (guint bin = 0; bin <= scale->n_limits; bin++)
-    if (n_bins > 0 || all.counts[bin] > 0)
+    if (all.counts[bin] > 0 || (n_bins > 0 && (bins[n_bins - 1] > 0 || bin == scale->last_matching)))
       bins[n_bins++] = bin;
   while (n_bins > 0 && all.counts[bins[n_bins - 1]] == 0)
     n_bins--;
