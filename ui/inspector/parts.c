@@ -6,7 +6,8 @@ void
 tn_load_panel_styles (void)
 {
   static const char *const sheets[] = { "/app/tenon/Tenon/inspector/inspector.css",
-                                        "/app/tenon/Tenon/preview/preview.css" };
+                                        "/app/tenon/Tenon/preview/preview.css",
+                                        "/app/tenon/Tenon/preview/match.css" };
   static gboolean loaded;
 
   for (guint i = 0; i < G_N_ELEMENTS (sheets) && !loaded; i++) {

@@ -3,13 +3,14 @@
 #include "base/phrase.h"
 #include "inspector/parts.h"
 #include "preview/chore.h"
+#include "preview/match-page.h"
 #include "preview/notice.h"
 #include "preview/page.h"
 #include "preview/port-tabs.h"
 
 #include <adwaita.h>
 
-static const TnPage *const pages[] = { &tn_rows_page, &tn_profile_page };
+static const TnPage *const pages[] = { &tn_rows_page, &tn_match_page, &tn_profile_page };
 
 typedef struct {
   char *place; /* the node and the port */
@@ -85,7 +86,7 @@ show_output (TnPreview *self, TnShown *shown)
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++) {
     GtkWidget *page = gtk_stack_get_child_by_name (self->stack, pages[i]->name);
     const gboolean suits =
-      pages[i]->suits == NULL || (shown->table != NULL && pages[i]->suits (shown->node->block));
+      pages[i]->suits == NULL || (shown->node != NULL && pages[i]->suits (shown->node->block));
     gtk_widget_set_visible (page, suits);
     pages[i]->show (page, suits && shown->table != NULL ? shown : NULL);
   }
@@ -113,6 +114,13 @@ show_input (TnPreview *self, const TnShown *output)
   return shown.table != NULL;
 }
 
+/* A block that has stopped has no rows of its own, but needs its match report most. */
+static gboolean
+shows_matches (const TnPreview *self)
+{
+  return g_strcmp0 (gtk_stack_get_visible_child_name (self->stack), tn_match_page.name) == 0;
+}
+
 static void
 update (TnPreview *self)
 {
@@ -133,12 +141,12 @@ update (TnPreview *self)
     tn_port_tabs_show_outputs (self->tabs, &shown);
 
   gtk_scrolled_window_set_child (self->notice, has_rows ? NULL : tn_notice_new (self->document));
-  gtk_stack_set_visible_child (self->body, has_input  ? GTK_WIDGET (self->incoming)
-                                           : has_rows ? GTK_WIDGET (self->stack)
-                                                      : GTK_WIDGET (self->notice));
+  gtk_stack_set_visible_child (self->body, has_input && !shows_matches (self) ? GTK_WIDGET (self->incoming)
+                                           : has_rows                         ? GTK_WIDGET (self->stack)
+                                                                              : GTK_WIDGET (self->notice));
   gtk_widget_set_visible (self->bar, shown.node != NULL);
   gtk_widget_set_sensitive (self->tools, has_rows);
-  gtk_widget_set_sensitive (self->switcher, !has_input);
+  gtk_widget_set_sensitive (self->switcher, !has_input || tn_match_page.suits (shown.node->block));
   g_object_set (self->spinner, "spinning", stale, "visible", stale, NULL);
   tn_set_style (GTK_WIDGET (self->body), "stale", stale);
 }
@@ -163,10 +171,19 @@ on_outcome_changed (TnPreview *self, const char *id)
 }
 
 static void
+on_page_turned (TnPreview *self)
+{
+  if (self->input.table != NULL)
+    update (self);
+}
+
+static void
 on_tab_chosen (TnPreview *self, guint index)
 {
   g_autofree char *id = g_strdup (tn_document_get_shown_node (self->document)->id);
 
+  if (shows_matches (self))
+    gtk_stack_set_visible_child_name (self->stack, tn_rows_page.name);
   if (shows_input (self)) {
     self->wire = index;
     update (self);
@@ -257,6 +274,9 @@ tn_preview_new (TnDocument *document)
   gtk_box_append (self->incoming, self->input_page);
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     gtk_stack_add_titled (self->stack, pages[i]->create (document), pages[i]->name, _ (pages[i]->title));
+  gtk_box_insert_child_after (GTK_BOX (self), tn_match_banner_new (document, self->stack), self->bar);
+  g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (on_page_turned), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (document, "selection-changed", G_CALLBACK (update), self);
   g_signal_connect_swapped (document, "outcome-changed", G_CALLBACK (on_outcome_changed), self);
   update (self);
