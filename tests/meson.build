@@ -7,3 +7,4 @@ endforeach
 if get_option('desktop')
   subdir('ui')
 endif
+subdir('why')

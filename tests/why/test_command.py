@@ -1,0 +1,92 @@
+"""`tenon why` as a user meets it."""
+import json
+import unittest
+
+import harness
+
+
+class Command(harness.Case):
+    def join(self, left, right, block="join", **settings):
+        return self.pipeline([harness.node("left", "read", path=self.write("left.csv", left)),
+                              harness.node("right", "read", path=self.write("right.csv", right)),
+                              harness.node("it", block, {"left": "left", "right": "right"}, **settings),
+                              harness.node("out", "write", {"table": "it"}, path="out.csv")])
+
+    def report(self, pipeline, *words):
+        return json.loads(self.prints("why", pipeline, "it", "--format", "json", *words))
+
+    def test_text(self):
+        pipeline = self.join("k,n\nacme,1\nBOLT ,2\nCRUX,3\nCRUX,4\n,5\n",
+                             "k,m\nACME,1\nBOLT,2\nCRUX,3\nCRUX,4\n", on=["k"])
+        before = self.files()
+        self.assertEqual(self.prints("why", pipeline, "it"), """\
+Left   5 rows: 2 matched (40%), 3 unmatched, 1 with a blank key
+Right  4 rows: 2 matched (50%), 2 unmatched
+Result 7 rows
+
+1 key has several right rows, so rows multiply
+  "CRUX": 2 left × 2 right = 4 rows
+
+Blank key: 1 left row
+  A blank never matches, not even another blank.
+    blank
+
+Letter case: 1 left row
+  These rows match if letter case is ignored.
+    "acme"  ~  "ACME"
+  Ignore case: 1 more row matches. Set { "ignore": ["case"] }
+
+Extra spaces: 1 left row
+  These rows match if outer, doubled and unusual spaces are ignored.
+    "BOLT␣"  ~  "BOLT"
+  Ignore extra spaces: 1 more row matches. Set { "ignore": ["spaces"] }
+""")
+        self.assertEqual(self.files(), before)
+
+    def test_a_failed_expectation_is_explained(self):
+        pipeline = self.join("k\na\nB\n", "k\na\nb\n", on=["k"], expect=["allLeftMatched"])
+        self.tenon("run", pipeline, status=1)
+        self.assertEqual(self.report(pipeline)["causes"], [
+            {"cause": "case", "rows": 1, "examples": [{"left": ["B"], "right": ["b"]}], "fix": {"ignore": ["case"]},
+             "fixGains": 1, "fixLoses": 0}])
+        self.assertEqual(self.report(pipeline, "--set", "it.ignore=case")["causes"], [])
+
+    def test_a_fix_counts_what_it_loses(self):
+        cause, = self.report(self.join("k\na.b\n--\n", "k\nab\n--\n", on=["k"]))["causes"]
+        self.assertEqual((cause["cause"], cause["fixGains"], cause["fixLoses"]), ("punctuation", 1, 1))
+
+    def test_a_result_that_could_never_be_built(self):
+        table = "k,v\n" + "same,1\n" * 100_000 + "other,2\n" * 3
+        for block, settings in [("join", {"on": ["k"]}), ("fuzzyMatch", {"keyColumn": "k", "keep": "all"}),
+                                ("join", {"on": ["k", {"left": "v", "op": ">=", "right": "v"}]})]:
+            report = self.report(self.join(table, table, block, **settings))
+            self.assertEqual(report["resultRows"], 100_000 ** 2 + 9)
+            self.assertEqual([(key["key"][0], key["leftRows"], key["rightRows"]) for key in report["repeatedKeys"]],
+                             [("same", 100_000, 100_000), ("other", 3, 3)])
+
+    def test_many_rows_on_any_threads(self):
+        spellings = ["K{:06}", "k{:06}", "K{:06}x", "K-{:06}", "k {:06}", "none{:06}"]
+        pipeline = self.join("k\n" + "".join(spellings[i % 6].format(i) + "\n" for i in range(60_000)),
+                             "k\n" + "".join(f"K{i:06}\n" for i in range(60_000)), on=["k"])
+        report = self.report(pipeline, "--threads", 1)
+        self.assertEqual([(cause["cause"], cause["rows"]) for cause in report["causes"]],
+                         [(name, 10_000) for name in ["case", "punctuation", "several", "typo", "absent"]])
+        self.assertEqual(self.report(pipeline, "--threads", 4), report)
+
+    def test_tables_without_rows(self):
+        for block, settings in [("join", {"on": ["k"]}), ("fuzzyMatch", {"keyColumn": "k"}),
+                                ("asofJoin", {"keyColumn": "k", "direction": "backward", "tolerance": 1})]:
+            self.assertEqual(self.report(self.join("k\n", "k\n1\n", block, **settings))["causes"], [])
+            causes = self.report(self.join("k\n1\n", "k\n", block, **settings))["causes"]
+            self.assertEqual([(cause["cause"], cause["rows"]) for cause in causes], [("absent", 1)])
+
+    def test_refusals(self):
+        pipeline = self.join("k\na\n", "k\n1\n", on=["k"])
+        self.fails(1, ["why", pipeline, "it"], "it: These keys can never match", "keysAsText")
+        self.fails(2, ["why", pipeline, "left"], "has no match report", 'there is one for "it"')
+        self.fails(2, ["why", pipeline, "itt"], '"itt"')
+        self.fails(2, ["why", pipeline, "it", "--format", "csv"], "--format json")
+        self.fails(2, ["why", self.join("k\na\n", "k\na\n", on=3), "it"], "must be a list")
+
+
+unittest.main()
