@@ -17,6 +17,7 @@
 #pragma once
 
 #include "blocks/job.h"
+#include "blocks/locating.h"
 #include "match/report.h"
 #include "settings/setting.h"
 
@@ -71,6 +72,7 @@ typedef struct {
   gsize settings_size;
   gsize state_size;
   TnExample example;
+  gboolean merges_rows; /* a row of the result stands for all the input rows that share its key columns */
 
   /* One line for the node on the canvas. */
   char *(*describe) (const TnSettings *settings);
@@ -101,6 +103,9 @@ typedef struct {
   /* For a block that matches a left and a right table: fills in the match report. It comes between `plan` and
    * `clear` in place of the rest, with both inputs whole and no output wanted. */
   gboolean (*report) (TnJob *job, TnState *state, TnReport *report);
+
+  /* For a block that reads its rows: says where some of them stand. */
+  gboolean (*locate) (const TnSettings *settings, TnLocating *locating);
 } TnBlock;
 
 /* The ports of a block that takes one table and gives one. */

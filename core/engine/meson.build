@@ -4,6 +4,7 @@ core_sources += files(
   'executor.c',
   'export-output.c',
   'export.c',
+  'explain-words.c',
   'planner.c',
   'puller.c',
   'pump.c',
@@ -17,4 +18,5 @@ core_sources += files(
   'steps.c',
   'targets.c',
   'why.c',
+  'trace.c',
 )

@@ -26,6 +26,12 @@ typedef struct {
   guint column;
 } Place;
 
+/* Numbers the rows as a part does, but has no sheet. */
+typedef struct {
+  guint table;
+  Part numbers;
+} Mark;
+
 struct TnChunk {
   TnShared shared;
   guint32 n_rows;
@@ -33,6 +39,8 @@ struct TnChunk {
   guint n_parts;
   Place *places;
   Part *parts;
+  guint n_marks;
+  Mark *marks;
 };
 
 static Rows *
@@ -80,6 +88,9 @@ tn_chunk_unref (TnChunk *chunk)
     tn_sheet_unref (chunk->parts[i].sheet);
     rows_unref (chunk->parts[i].rows);
   }
+  for (guint i = 0; i < chunk->n_marks; i++)
+    rows_unref (chunk->marks[i].numbers.rows);
+  g_free (chunk->marks);
   g_free (chunk->parts);
   g_free (chunk->places);
   g_free (chunk);
@@ -140,10 +151,55 @@ share_part (TnChunk *chunk, const Part *part)
   return append_part (chunk, *part);
 }
 
+/* The first mark of a table stands: a later column may come from a neighbouring row. */
+static void
+add_mark (TnChunk *chunk, guint table, Rows *rows, guint32 first)
+{
+  for (guint i = 0; i < chunk->n_marks; i++)
+    if (chunk->marks[i].table == table)
+      return;
+  if (rows != NULL)
+    tn_shared_hold (&rows->shared);
+  APPEND (Mark, chunk->marks, chunk->n_marks, ((Mark){ table, { NULL, rows, first } }));
+}
+
+static void
+inherit_marks (TnChunk *chunk, const TnChunk *from, guint32 first)
+{
+  for (guint i = 0; i < from->n_marks; i++)
+    add_mark (chunk, from->marks[i].table, from->marks[i].numbers.rows, from->marks[i].numbers.first + first);
+}
+
+void
+tn_chunk_mark (TnChunk *chunk, guint table, guint32 first_row)
+{
+  add_mark (chunk, table, NULL, first_row);
+}
+
+guint32
+tn_chunk_marked_row (const TnChunk *chunk, guint table, guint32 row)
+{
+  for (guint i = 0; i < chunk->n_marks; i++) {
+    const Part *numbers = &chunk->marks[i].numbers;
+    if (chunk->marks[i].table == table)
+      return numbers->rows != NULL ? numbers->rows->at[numbers->first + row] : numbers->first + row;
+  }
+  return TN_NO_ROW;
+}
+
+TnChunk *
+tn_chunk_new_for (const TnChunk *rows)
+{
+  TnChunk *chunk = tn_chunk_new (rows->n_rows);
+  inherit_marks (chunk, rows, 0);
+  return chunk;
+}
+
 void
 tn_chunk_add_column (TnChunk *chunk, const TnChunk *from, guint column)
 {
   Place place = from->places[column];
+  inherit_marks (chunk, from, 0);
   if (place.part != BLANK_PART)
     place.part = share_part (chunk, &from->parts[place.part]);
   append_place (chunk, place);
@@ -152,6 +208,7 @@ tn_chunk_add_column (TnChunk *chunk, const TnChunk *from, guint column)
 void
 tn_chunk_add_columns (TnChunk *chunk, const TnChunk *from)
 {
+  inherit_marks (chunk, from, 0);
   for (guint column = 0; column < from->n_columns; column++)
     tn_chunk_add_column (chunk, from, column);
 }
@@ -248,6 +305,12 @@ tn_chunk_take (const TnChunk *chunk, const guint32 *rows, guint32 n_rows)
     append_part (taken, (Part){ part->sheet, composed, 0 });
   }
   rows_unref (composed);
+  for (guint i = 0; i < chunk->n_marks; i++) {
+    if ((composed = compose_rows (&chunk->marks[i].numbers, rows, n_rows)) == NULL)
+      return NULL;
+    add_mark (taken, chunk->marks[i].table, composed, 0);
+    rows_unref (composed);
+  }
   return g_steal_pointer (&taken);
 }
 
@@ -257,6 +320,7 @@ tn_chunk_slice (const TnChunk *chunk, guint32 first, guint32 n_rows)
   TnChunk *slice = new_alike (chunk, n_rows);
   for (const Part *part = chunk->parts; part != chunk->parts + chunk->n_parts; part++)
     append_part (slice, (Part){ part->sheet, part->rows, part->first + first });
+  inherit_marks (slice, chunk, first);
   return slice;
 }
 
@@ -294,6 +358,14 @@ tn_chunk_concat (TnChunk *const *chunks, guint n_chunks)
     tn_sheet_unref (sheet);
   }
   return all;
+}
+
+void
+tn_chunk_continue_marks (TnChunk *whole, const TnChunk *start)
+{
+  for (guint i = 0; i < start->n_marks; i++)
+    if (start->marks[i].numbers.rows == NULL)
+      tn_chunk_mark (whole, start->marks[i].table, start->marks[i].numbers.first);
 }
 
 guint64

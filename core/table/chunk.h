@@ -19,6 +19,8 @@ typedef struct TnChunk TnChunk;
 
 /* Without columns. */
 TnChunk *tn_chunk_new (guint32 n_rows);
+/* Without columns, for other columns of the same rows. */
+TnChunk *tn_chunk_new_for (const TnChunk *rows);
 TnChunk *tn_chunk_new_from_cells (TnCells *cells);
 TnChunk *tn_chunk_ref (TnChunk *chunk);
 void tn_chunk_unref (TnChunk *chunk);
@@ -47,6 +49,14 @@ TnChunk *tn_chunk_concat (TnChunk *const *chunks, guint n_chunks);
 gboolean tn_chunk_is_alike (const TnChunk *a, const TnChunk *b);
 /* As tn_table_weigh. */
 guint64 tn_chunk_weigh (const TnChunk *chunk, GHashTable *seen);
+
+/* For tracing a row: a mark says which rows of some table a new chunk's are. Marks follow the rows into every
+ * view of them, and are lost in a copy. No chunk has one in a run or a preview. */
+void tn_chunk_mark (TnChunk *chunk, guint table, guint32 first_row);
+/* For all the rows of a marked table, of which `start` has the first. */
+void tn_chunk_continue_marks (TnChunk *whole, const TnChunk *start);
+/* TN_NO_ROW if the row has nothing from that table. */
+guint32 tn_chunk_marked_row (const TnChunk *chunk, guint table, guint32 row);
 
 /* Texts are padded, and last as long as the chunk. */
 TnText tn_chunk_cell (const TnChunk *chunk, guint column, guint32 row);

@@ -100,7 +100,9 @@ tn_table_flatten (const TnTable *table, TnWorkers *workers)
   }
   if (!alike && !tn_workers_run (workers, chunks->len, copy_chunk, chunks->pdata))
     return NULL;
-  return tn_chunk_concat ((TnChunk **) chunks->pdata, chunks->len);
+  TnChunk *whole = tn_chunk_concat ((TnChunk **) chunks->pdata, chunks->len);
+  tn_chunk_continue_marks (whole, table->chunks[0]);
+  return whole;
 }
 
 guint64

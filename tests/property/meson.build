@@ -3,6 +3,7 @@ property_tests = {
   'planner': files('model.c'),
   'scanner': [],
   'stacking': [],
+  'trace': [],
 }
 foreach name, helpers : property_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name), helpers, dependencies: support_dep)

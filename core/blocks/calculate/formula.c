@@ -131,7 +131,7 @@ static TnChunk *
 apply (TnStep *step, TnCalculation *calculation, guint place, const TnChunk *chunk)
 {
   const guint copied = tn_expression_column (calculation->expression);
-  g_autoptr (TnChunk) result = tn_chunk_new (tn_chunk_n_rows (chunk));
+  g_autoptr (TnChunk) result = tn_chunk_new_for (chunk);
 
   for (guint column = 0; column < MAX (tn_chunk_n_columns (chunk), place + 1); column++) {
     if (column != place || copied != TN_NO_COLUMN)

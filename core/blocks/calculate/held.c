@@ -94,7 +94,7 @@ tn_held_release (TnHeld *held, TnJob *job, const guint *columns)
   output->table = tn_table_new (output->schema);
   for (guint i = 0; i < count_chunks (held); i++) {
     const TnChunk *chunk = g_ptr_array_index (held->chunks, i);
-    g_autoptr (TnChunk) result = tn_chunk_new (tn_chunk_n_rows (chunk));
+    g_autoptr (TnChunk) result = tn_chunk_new_for (chunk);
     for (guint place = 0; place < output->schema->n_columns; place++) {
       const guint column = columns != NULL ? columns[place] : place;
       if (column < tn_chunk_n_columns (chunk))

@@ -192,7 +192,7 @@ convert (TnStep *step, Pick *pick, const TnChunk *chunk, TnChunk *into)
 static gboolean
 take_chunk (TnStep *step, TnState *state, TnChunk *chunk)
 {
-  g_autoptr (TnChunk) result = tn_chunk_new (tn_chunk_n_rows (chunk));
+  g_autoptr (TnChunk) result = tn_chunk_new_for (chunk);
 
   for (Pick *pick = state->picks; pick < state->picks + state->n_picks; pick++) {
     if (!is_converted (step->job, pick))

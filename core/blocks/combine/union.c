@@ -228,7 +228,7 @@ static gboolean
 step (TnStep *step, TnState *state, TnChunk *chunk)
 {
   const guint n_columns = step->job->outputs[0].schema->n_columns - (guint) state->names_sources;
-  g_autoptr (TnChunk) result = tn_chunk_new (tn_chunk_n_rows (chunk));
+  g_autoptr (TnChunk) result = tn_chunk_new_for (chunk);
 
   for (guint column = 0; column < n_columns; column++) {
     const guint source = sources_of (state, column)[step->input];

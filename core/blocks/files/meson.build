@@ -6,6 +6,7 @@ core_sources += files(
   'read-report.c',
   'read-rows.c',
   'read-settings.c',
+  'reader-lines.c',
   'reader-passes.c',
   'reader.c',
   'reading.c',

@@ -267,6 +267,7 @@ tn_origin_open_grid (TnSource *source, TnFileType type, const TnOpening *opening
   const gboolean is_read = read_grid (&self->grid, taken, type, opening, log);
 
   self->origin = (TnOrigin){ is_sheet ? &sheet : &records, .shown = g_strdup (tn_source_shown (taken)) };
+  self->origin.has_no_lines = type != TN_FILE_JSON;
   add_choices (&self->grid, is_sheet ? "sheet" : "table", opening->details);
   if (is_read)
     index_parts (self);

@@ -33,9 +33,10 @@ struct TnOrigin {
   guint n_named; /* columns up to the last that has a name */
   char separator;
   gboolean texts_are_no_numbers;
-  gboolean has_escapes; /* by backslash */
-  guint64 size;         /* in bytes */
-  TnOddRows empty_rows; /* above the header */
+  gboolean has_no_lines; /* what `line_of` counts are the rows of a sheet or a table */
+  gboolean has_escapes;  /* by backslash */
+  guint64 size;          /* in bytes */
+  TnOddRows empty_rows;  /* above the header */
 };
 
 typedef struct {

@@ -126,6 +126,13 @@ to_sql (TnSqlJob *step, G_GNUC_UNUSED const TnState *state, const TnSettings *se
   tn_read_to_sql (step, &settings->read, step->job->memo != NULL ? step->job->memo->reader : NULL);
 }
 
+static gboolean
+locate (const TnSettings *settings, TnLocating *locating)
+{
+  g_autoptr (TnReader) reader = tn_reader_new (&settings->read, locating->targets, locating->workers);
+  return tn_reader_locate (reader, locating);
+}
+
 const TnBlock tn_block_read = {
   .name = "read",
   .title = N_ ("Read"),
@@ -144,6 +151,7 @@ const TnBlock tn_block_read = {
                "zip,amount\n02134,1.50\n10001,\n" },
   .describe = describe,
   .validate = validate,
+  .locate = locate,
   .plan = plan,
   .to_sql = to_sql,
   .sql_lacks = "reading standard input or a pipe",

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "blocks/files/read-settings.h"
+#include "blocks/locating.h"
 #include "table/table.h"
 
 typedef struct TnReader TnReader;
@@ -43,6 +44,9 @@ TnChunk *tn_reader_next (TnReader *reader, gsize task, TnWorker *worker, const T
                          gboolean *stale, TnLog *log);
 /* After its last block, the reader is sure. FALSE if the guess was wrong. */
 gboolean tn_reader_end (TnReader *reader);
+
+/* For a new reader: reads it all, for TnBlock.locate. */
+gboolean tn_reader_locate (TnReader *reader, TnLocating *locating);
 
 /* The notes and warnings of a reader that is sure. */
 void tn_reader_report (const TnReader *reader, TnLog *log);

@@ -18,6 +18,13 @@ plan (TnJob *job, G_GNUC_UNUSED TnState *state, const TnSettings *settings)
   return tn_reader_guess (reader, &job->log) && tn_reading_load (job, reader);
 }
 
+static gboolean
+locate (const TnSettings *settings, TnLocating *locating)
+{
+  g_autoptr (TnReader) reader = tn_reader_new_from_text (settings->csv, "the table", locating->workers);
+  return tn_reader_locate (reader, locating);
+}
+
 const TnBlock tn_block_table = {
   .name = "table",
   .title = N_ ("Table"),
@@ -35,6 +42,7 @@ const TnBlock tn_block_table = {
   .settings_size = sizeof (TnSettings),
   .example = { "{\"csv\": \"size,price\\nS,2.50\\nL,3.10\"}", .result = "size,price\nS,2.50\nL,3.10\n" },
   .describe = describe,
+  .locate = locate,
   .plan = plan,
   .to_sql = tn_loaded_rows_to_sql,
 };

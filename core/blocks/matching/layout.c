@@ -179,7 +179,7 @@ add_right_columns (const TnLayout *layout, TnChunk *chunk, const TnChunk *right)
 TnChunk *
 tn_layout_right (const TnLayout *layout, const TnChunk *right)
 {
-  TnChunk *chunk = tn_chunk_new (tn_chunk_n_rows (right));
+  TnChunk *chunk = tn_chunk_new_for (right);
   add_right_columns (layout, chunk, right);
   return chunk;
 }
@@ -187,7 +187,7 @@ tn_layout_right (const TnLayout *layout, const TnChunk *right)
 TnChunk *
 tn_layout_combine (const TnLayout *layout, const TnChunk *left, const TnChunk *right)
 {
-  TnChunk *chunk = tn_chunk_new (tn_chunk_n_rows (left));
+  TnChunk *chunk = tn_chunk_new_for (left);
 
   for (guint column = 0; column < layout->n_left; column++) {
     if (layout->hidden[column])
@@ -202,7 +202,7 @@ tn_layout_combine (const TnLayout *layout, const TnChunk *left, const TnChunk *r
 TnChunk *
 tn_layout_tail (const TnLayout *layout, const TnChunk *right)
 {
-  TnChunk *chunk = tn_chunk_new (tn_chunk_n_rows (right));
+  TnChunk *chunk = tn_chunk_new_for (right);
 
   for (guint column = 0; column < layout->n_left; column++) {
     if (layout->stand_ins[column] == TN_NO_COLUMN)

@@ -257,6 +257,7 @@ const TnBlock tn_block_pivot = {
     .inputs = { "region,month,amount\nWest,Jan,10\nWest,Feb,4\nEast,Feb,7\nWest,Jan,5\n" },
     .result = "region,Jan,Feb\nWest,15,4\nEast,,7\n",
   },
+  .merges_rows = TRUE,
   .describe = describe,
   .validate = validate,
   .plan = plan,

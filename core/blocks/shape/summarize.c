@@ -196,6 +196,7 @@ const TnBlock tn_block_summarize = {
     .inputs = { "region,amount\nWest,10.10\nEast,7.00\nWest,0.20\n" },
     .result = "region,orders,total\nWest,2,10.30\nEast,1,7.00\n",
   },
+  .merges_rows = TRUE,
   .describe = describe,
   .validate = validate,
   .plan = plan,

@@ -211,7 +211,7 @@ take_chunk (TnStep *step, TnState *state, TnChunk *chunk)
   if (count == 0)
     return TRUE;
 
-  g_autoptr (TnChunk) kept = tn_chunk_new (n_rows);
+  g_autoptr (TnChunk) kept = tn_chunk_new_for (chunk);
   for (guint i = 0; i < state->n_kept; i++)
     tn_chunk_add_column (kept, chunk, state->kept[i]);
   g_autoptr (TnChunk) result = tn_chunk_take (kept, rows, count);

@@ -279,7 +279,7 @@ generate (TnStep *step, TnState *state, gsize task)
   const TnChunk *table = step->job->inputs[0].whole;
   const guint32 first = (guint32) task * TN_CHUNK_ROWS, count = tn_task_rows (tn_chunk_n_rows (table), task);
   g_autoptr (TnChunk) rows = tn_chunk_slice (table, first, count);
-  g_autoptr (TnChunk) result = tn_chunk_new (count);
+  g_autoptr (TnChunk) result = tn_chunk_new_for (rows);
 
   for (guint i = 0; rows != NULL && i < step->job->outputs[0].schema->n_columns; i++) {
     const Origin origin = state->origins[i];

@@ -190,7 +190,7 @@ static gboolean
 take_chunk (TnStep *step, TnState *state, TnChunk *chunk)
 {
   const guint32 n_rows = tn_chunk_n_rows (chunk);
-  g_autoptr (TnChunk) result = tn_chunk_new (n_rows);
+  g_autoptr (TnChunk) result = tn_chunk_new_for (chunk);
   g_auto (TnArena) arena = { 0 };
   Work work = {
     step, state, chunk, { .arena = &arena }, memset (tn_arena_alloc (&step->worker->arena, n_rows), 0, n_rows)

@@ -1,0 +1,57 @@
+#include "engine/explain-words.h"
+
+#include "base/phrase.h"
+#include "pipeline/resolve.h"
+
+char *
+tn_step_heading (const TnExplainedStep *step, const TnPipeline *pipeline)
+{
+  g_autofree char *summary = tn_node_describe (pipeline, tn_pipeline_node (pipeline, step->id));
+  return summary != NULL ? g_strdup_printf ("%s (%s)", step->block->title, summary)
+                         : g_strdup (step->block->title);
+}
+
+const TnSchema *
+tn_step_columns (const TnExplainedStep *step)
+{
+  return step->block->outputs != NULL ? step->schema : NULL;
+}
+
+char
+tn_role_mark (TnRole role)
+{
+  static const char marks[] = { [TN_ROLE_CARRIED] = ' ', [TN_ROLE_KEY] = '=', [TN_ROLE_ADDED] = '+' };
+  return marks[role];
+}
+
+GStrv
+tn_step_remarks (const TnExplainedStep *step)
+{
+  g_autoptr (GStrvBuilder) remarks = g_strv_builder_new ();
+
+  if (step->schema == NULL)
+    g_strv_builder_add (remarks, "Its columns depend on the data.");
+  if (step->block->inputs != NULL && step->block->outputs != NULL &&
+      (step->schema != NULL || step->multiplies))
+    g_strv_builder_add (remarks, step->multiplies ? "Rows can multiply." : "No row is repeated.");
+  g_strv_builder_addv (remarks, (const char **) step->facts);
+  return g_strv_builder_end (remarks);
+}
+
+char *
+tn_step_figures (const TnExplainedStep *step)
+{
+  GString *text = g_string_new (NULL);
+  char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+  char serial[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_printf (text, "Took %s s (serial work: %s s)",
+                          g_ascii_formatd (seconds, sizeof seconds, "%.3f", step->seconds),
+                          g_ascii_formatd (serial, sizeof serial, "%.3f", step->serial_seconds));
+  for (guint port = 0; port < TN_MAX_OUTPUTS; port++)
+    if (step->counted[port])
+      g_string_append_printf (text, "; %s: %s",
+                              step->block->outputs != NULL ? step->block->outputs[port].name : "written",
+                              tn_counted (step->n_rows[port], "row", "rows").text);
+  return g_string_free (g_string_append_c (text, '.'), FALSE);
+}
