@@ -71,8 +71,10 @@ suspect_backslash (const Head *head, const TnCsvOptions *options)
   const char escaped[] = { '\\', head->cursor.dialect.quote };
   const TnText text = head->window.excerpt.text;
 
-  return escaped[1] != TN_NO_CHARACTER && (options->suspects_backslash ||
-                                           memmem (text.bytes, text.length, escaped, sizeof escaped) != NULL)
+  return escaped[1] != TN_NO_CHARACTER &&
+             (options->suspects_backslash ||
+              (memchr (text.bytes, '\\', text.length) != NULL &&
+               memmem (text.bytes, text.length, escaped, sizeof escaped) != NULL))
            ? TN_CSV_BACKSLASH
            : 0;
 }

@@ -28,6 +28,14 @@ read_row (const TnCsvWindow *window, TnCsvCursor *cursor, GArray *cells, TnSampl
   return TN_CSV_FINE;
 }
 
+/* Of the row from `start` up to the cursor. */
+static gboolean
+is_one_line (const char *start, TnCsvCursor cursor)
+{
+  return (cursor.habits & TN_CSV_BACKSLASH_MORE) == 0 &&
+         memchr (start, cursor.dialect.quote, (gsize) (cursor.at - start)) == NULL;
+}
+
 void
 tn_csv_sample (TnSample *sample, const TnCsvWindow *window, TnCsvCursor cursor)
 {
@@ -49,7 +57,7 @@ tn_csv_sample (TnSample *sample, const TnCsvWindow *window, TnCsvCursor cursor)
     if (!window->is_all && (cursor.at == cursor.end || fault == TN_CSV_OPEN_QUOTE))
       return;
     row.end = (gsize) (cursor.at - base);
-    line += tn_csv_count_lines (base + row.start, cursor.at);
+    line += is_one_line (base + row.start, cursor) ? 1 : tn_csv_count_lines (base + row.start, cursor.at);
     if (!is_empty)
       tn_sample_add (sample, row);
   }
@@ -98,11 +106,36 @@ score_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_t
                            : (Score){ 0 };
 }
 
+/* The usual case needs no trial: the first line has no quote and holds a separator, and no other is near. */
+static char
+find_only_separator (TnCsvCursor cursor)
+{
+  TnCsvCursor rest = cursor;
+  char only = TN_NO_CHARACTER;
+
+  tn_csv_skip_line (&rest);
+  for (const char *separator = TN_USUAL_SEPARATORS; *separator != '\0'; separator++) {
+    if (!holds (cursor, *separator))
+      continue;
+    if (only != TN_NO_CHARACTER)
+      return TN_NO_CHARACTER;
+    only = *separator;
+  }
+  cursor.end = rest.at;
+  return holds (cursor, only) &&
+             memchr (cursor.at, cursor.dialect.quote, (gsize) (cursor.end - cursor.at)) == NULL
+           ? only
+           : TN_NO_CHARACTER;
+}
+
 char
 tn_csv_find_separator (const TnCsvWindow *window, TnCsvCursor cursor, gboolean finds_titles)
 {
-  char best = TN_NO_CHARACTER;
+  char best = find_only_separator (cursor);
   Score best_score = { 0 };
+
+  if (best != TN_NO_CHARACTER)
+    return best;
 
   cursor.habits |= TN_CSV_ONE_SPACE;
   for (const char *separator = TN_USUAL_SEPARATORS; *separator != '\0'; separator++) {

@@ -19,8 +19,14 @@ tn_csv_sample_tail (TnSample *sample, const TnSource *source, const TnCsvLayout 
     return FALSE;
 
   TnCsvCursor cursor = { bytes, bytes + length, .dialect = layout->shape.dialect };
-  if (layout->offset + length < layout->end)
+  const char *feed = cursor.end;
+  for (guint i = 0; i <= TAIL_LINES && feed != NULL; i++)
+    feed = memrchr (bytes, '\n', (gsize) (feed - bytes));
+  if (feed != NULL)
+    cursor.at = feed + 1;
+  else if (layout->offset + length < layout->end)
     tn_csv_skip_line (&cursor);
+  /* Lines may also end in CR. */
   for (guint64 n_lines = tn_csv_count_lines (cursor.at, cursor.end); n_lines > TAIL_LINES; n_lines--)
     tn_csv_skip_line (&cursor);
 

@@ -2,12 +2,18 @@ test('saved-cases', run_cases, args: [tenon, files('layout.cases', 'spellings.ca
 
 test('saved-fixes', executable('test-fixes', 'test-fixes.c', dependencies: support_dep), suite: 'saved')
 
-foreach name, suites : {'folders': [], 'messy': ['threads'], 'public': []}
+foreach name, what : {
+  'folders': ['test_folders.py'],
+  'messy': ['test_messy.py'],
+  'public': ['test_public.py'],
+  'threads': ['test_messy.py', 'Messy.test_a_late_value_fails_a_forced_type', 'Messy.test_a_late_value_decides'],
+}
   test('saved-' + name, find_program('python3'),
-    args: ['-B', files('test_@0@.py'.format(name))],
+    args: ['-B'] + what,
+    workdir: meson.current_source_dir(),
     env: {'TENON': tenon.full_path()},
     depends: tenon,
-    suite: ['saved'] + suites,
+    suite: name == 'threads' ? ['saved', 'threads'] : ['saved'],
     timeout: 300,
   )
 endforeach
