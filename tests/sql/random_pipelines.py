@@ -137,14 +137,24 @@ KEEPING = {
                              "ignore": some(rng, IGNORED)},
     "window": lambda rng: {"by": some(rng, NAMES, 0, 1), "orderBy": sort_keys(rng),
                            "columns": [window_column(rng) for _ in range(2)]},
+    "validate": lambda rng: {"notBlank": some(rng, NAMES, 1), "unique": some(rng, NAMES),
+                             "rules": some(rng, CONDITIONS), "fail": rng.random() < 0.1},
+    "split": lambda rng: {"column": rng.choice(["word", "name", "money"]), "separator": rng.choice([" ", ".", "n"]),
+                          "keepColumn": True, "trim": rng.random() < 0.5,
+                          **rng.choice([{}, {"into": "rows"}, {"names": ["p", "q"]}])},
     "formula": lambda rng: {"columns": [{"name": rng.choice("fgF"), "expression": e} for e in some(rng, FORMULAS, 1)]},
 }
 ENDING = {
     "summarize": lambda rng: {"by": some(rng, NAMES), "measures": [measure(rng) for _ in range(3)]},
     "pivot": pivot,
+    "clean": lambda rng: {"columns": some(rng, NAMES), "case": rng.choice([None, "upper", "lower"]),
+                          "replace": [{"find": "e", "with": "", "match": "part"}, {"find": "a", "with": "b"}],
+                          "blanks": some(rng, ["b", "2"]), "fillBlanks": rng.choice([None, "0"]),
+                          **{flag: rng.random() < 0.5
+                             for flag in ("trim", "collapseSpaces", "removeInvisible", "dropEmptyRows")}},
     "unpivot": lambda rng: {"columns": some(rng, NAMES, 1, 3), "namesTo": "what", "dropBlanks": rng.random() < 0.5},
 }
-OTHER_PORTS = {"filter": ["rejected"], "distinct": ["duplicates"],
+OTHER_PORTS = {"filter": ["rejected"], "validate": ["rejected"], "distinct": ["duplicates"],
                **{block: ["unmatchedLeft", "unmatchedRight"] for block in MATCHING}}
 
 
@@ -162,7 +172,7 @@ def add_node(rng, nodes, ports, is_last):
         inputs, settings = {"table": first}, {**KEEPING, **ENDING}[block](rng)
     name = f"{block}{len(nodes)}"
     nodes.append({"id": name, "block": block, "inputs": inputs, "settings": settings})
-    ports += [f"{name}.{port}" for port in some(rng, OTHER_PORTS.get(block, [None])[:], 0, 1) if port] + [name]
+    ports += [f"{name}.{port}" for port in some(rng, OTHER_PORTS.get(block, [None]), 0, 1) if port] + [name]
 
 
 def lay_out(scratch, rng, sizes):

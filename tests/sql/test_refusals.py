@@ -28,6 +28,8 @@ NODES = [("join", {"on": [{"left": "x", "right": "big"}]}),
          *[("fuzzyMatch", {"keyColumn": "word", **settings}) for settings in FUZZY],
          ("select", {"types": {"word": "integer"}}), ("select", {"types": {"word": "decimal"}}),
          ("rename", {"headerRow": 1}), ("limit", {"rows": 3000000000}),
+         ("clean", {"case": "title", "dropEmptyColumns": True}), ("split", {"column": "word", "pattern": "a+"}),
+         ("clean", {"replace": [{"find": "a", "ignoreCase": True}]}), ("validate", {"types": {"word": "date"}}),
          ("write", {"path": "out.xlsx"}), ("write", {"path": "full.csv"})]
 FORMULAS = ["try_cast(word as integer)", "cast(word as time)", "try_cast(x as integer)", "trunc(x)", "left(word, x)",
             "coalesce(day + 0 - nano, interval 1 day) is null", "nano + interval 1 day",

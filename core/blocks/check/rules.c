@@ -254,3 +254,55 @@ tn_rules_conclude (const TnRules *rules, TnJob *job)
   }
   return g_string_free (text, FALSE);
 }
+
+static const char *
+repeats_in_sql (const Rule *rule, TnSql *sql, TnSqlTable *table)
+{
+  GString *keys = tn_sql_list (sql), *present = tn_sql_list (sql);
+
+  for (const TnKeyPart *part = rule->parts; part < rule->parts + rule->n_parts; part++) {
+    const char *key =
+      tn_sql_hold (sql, table, "key", tn_sql_key (sql, table->columns[part->column], part->type, 0));
+    tn_sql_append (keys, ", ", key);
+    g_string_append_printf (present, "%s IS NOT NULL AND ", key);
+  }
+  tn_sql_settle (sql, table, "keys");
+  return tn_sqlf (sql, "%scount(*) OVER (PARTITION BY %s) > 1", present->str, keys->str);
+}
+
+static const char *
+is_broken_in_sql (const Rule *rule, TnSql *sql, TnSqlTable *table)
+{
+  if (rule->check == UNIQUE)
+    return repeats_in_sql (rule, sql, table);
+  if (rule->check == CONDITION) {
+    const TnSqlValue value =
+      tn_expression_to_sql (rule->condition.expression, sql, table->columns, rule->condition.setting);
+    return tn_sqlf (sql, "%s IS NOT TRUE", tn_sql_read_as (sql, value, value.type));
+  }
+
+  const TnSqlValue value = table->columns[rule->column];
+  if (rule->check == NOT_BLANK)
+    return tn_sqlf (sql, "%s IS NULL", value.sql);
+  /* Where the type already holds, the script checks the input for it. */
+  if (rule->kind == TN_TEXT || value.type.kind == rule->kind ||
+      (tn_kind_is_number (value.type.kind) && tn_kind_is_number (rule->kind) && value.type.kind < rule->kind))
+    return "false";
+  return tn_sql_refuse (sql, "types", "`types` that a column does not have already");
+}
+
+const char *
+tn_rules_to_sql (const TnRules *rules, TnSql *sql, TnSqlTable *table)
+{
+  GString *reasons = tn_sql_list (sql);
+
+  for (const Rule *rule = rules->at; rule < rules->at + rules->count; rule++)
+    g_string_append_printf (reasons, ",\n    CASE WHEN %s THEN %s END", is_broken_in_sql (rule, sql, table),
+                            tn_sql_text (sql, rule->reason));
+
+  const char *column = tn_sql_hold (
+    sql, table, "reasons",
+    rules->count > 0 ? tn_sqlf (sql, "concat_ws(%s%s)", tn_sql_text (sql, "; "), reasons->str) : "''");
+  tn_sql_settle (sql, table, "checked");
+  return column;
+}

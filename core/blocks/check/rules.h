@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blocks/calculate/calculation.h"
+#include "blocks/sql-job.h"
 
 typedef struct TnRules TnRules;
 
@@ -25,3 +26,6 @@ gboolean tn_rules_apply (TnRules *rules, TnStep *step, const TnChunk *chunk, gui
 
 /* Each broken rule with its rows, or "". */
 char *tn_rules_conclude (const TnRules *rules, TnJob *job);
+
+/* A column of the table, which it settles, with each row's reasons or ''. */
+const char *tn_rules_to_sql (const TnRules *rules, TnSql *sql, TnSqlTable *table);

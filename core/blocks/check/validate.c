@@ -2,6 +2,7 @@
 #include "blocks/calculate/conversion.h"
 #include "blocks/calculate/items.h"
 #include "blocks/check/rules.h"
+#include "blocks/sql-job.h"
 
 enum { RESULT, REJECTED };
 
@@ -213,6 +214,26 @@ clear (TnState *state)
   g_clear_pointer (&state->rules, tn_rules_free);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, G_GNUC_UNUSED const TnSettings *settings)
+{
+  TnSql *sql = step->sql;
+  TnSqlTable *table = step->inputs;
+  const char *reasons = tn_rules_to_sql (state->rules, sql, table);
+  const char *rejected = tn_sqlf (sql, "%s\nWHERE %s <> ''", table->name, reasons);
+  TnSqlSelect select = tn_select_new (step->job->outputs[REJECTED].schema);
+
+  if (state->fails)
+    tn_sql_check (
+      sql, rejected,
+      tn_sqlf (sql, "'Rejected ' || CAST(count(*) AS STRING) || ' row(s), as where ' || min(%s)", reasons));
+  tn_sql_job_give_rows (step, RESULT, table, tn_sqlf (sql, "%s\nWHERE %s = ''", table->name, reasons));
+  tn_select_add_all (sql, &select, table);
+  tn_select_add (sql, &select, tn_sql_value (reasons, tn_type_of (TN_TEXT)));
+  tn_select_order_as (sql, &select, table);
+  tn_sql_job_give (step, REJECTED, &select, rejected);
+}
+
 const TnBlock tn_block_validate = {
   .name = "validate",
   .title = N_("Validate"),
@@ -236,6 +257,7 @@ const TnBlock tn_block_validate = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .prepare = prepare,
   .step = take_chunk,
   .conclude = conclude,

@@ -23,6 +23,3 @@ const char *tn_csv_row_has_cells (TnSql *sql, const TnSqlTable *rows);
 /* A cell as a value. `has_markers` where NA and the like are to be blank. */
 TnSqlValue tn_csv_cell_to_sql (TnSql *sql, const char *cell, TnType type, TnList blanks,
                                gboolean has_markers);
-/* Fails the run unless the columns' cells are in plain spelling and fit their types. */
-void tn_csv_check_types (TnSql *sql, const TnSqlValue *cells, const char *const *names, guint count,
-                         const char *from);

@@ -7,6 +7,7 @@
 #include "blocks/files/reading.h"
 #include "formats/file-type.h"
 #include "io/csv-cursor.h"
+#include "sql/fit.h"
 
 #define MOST_ROWS_IN_SCRIPT 10000
 #define MOST_HEADING_BYTES (1U << 24)
@@ -225,7 +226,7 @@ read_file (TnSql *sql, const Csv *csv, const TnSchema *schema, TnSqlValue *value
   }
   if (sql->for_later) {
     check_header (sql, csv, &rows);
-    tn_csv_check_types (sql, cells, (const char *const *) file->names, rows.n_columns, from);
+    tn_sql_check_types (sql, cells, (const char *const *) file->names, rows.n_columns, from);
   } else if (is_odd) {
     tn_sql_check_empty (
       sql,
@@ -354,7 +355,7 @@ tn_remote_read_to_sql (TnSql *sql, const TnReadSettings *settings, TnSchema *sch
                                    tn_type_blanks_markers (type) && !own->blanks.set);
     tn_select_add (sql, &select, settle (sql, cells[i]));
   }
-  tn_csv_check_types (sql, cells, own->types.keys, schema->n_columns, rows.name);
+  tn_sql_check_types (sql, cells, own->types.keys, schema->n_columns, rows.name);
   tn_select_order_as (sql, &select, &rows);
   return tn_select_from (sql, &select, NULL,
                          tn_sqlf (sql, "%s\nWHERE %s", rows.name, tn_csv_row_has_cells (sql, &rows)));

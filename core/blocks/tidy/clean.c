@@ -2,6 +2,7 @@
 #include "blocks/calculate/held.h"
 #include "blocks/calculate/items.h"
 #include "blocks/tidy/edits.h"
+#include "blocks/tidy/tidy-sql.h"
 
 #include <stdatomic.h>
 
@@ -287,6 +288,15 @@ clear (TnState *state)
   g_free (state->outcomes);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings)
+{
+  tn_clean_to_sql (step,
+                   &(TnSqlCleaning){ &state->edits, state->chosen, settings->letter_case != TN_UNSET_CHOICE,
+                                     settings->replace, settings->blanks, settings->fill_blanks,
+                                     settings->drop_empty_rows, settings->drop_empty_columns });
+}
+
 const TnBlock tn_block_clean = {
   .name = "clean",
   .title = N_("Clean"),
@@ -311,6 +321,7 @@ const TnBlock tn_block_clean = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .step = take_chunk,
   .gather = tn_held_gather,
   .finish = finish,

@@ -3,6 +3,7 @@
 #include "blocks/calculate/calculation.h"
 #include "blocks/calculate/held.h"
 #include "blocks/tidy/edits.h"
+#include "blocks/tidy/tidy-sql.h"
 #include "compute/normalize.h"
 
 #define USUAL_SEPARATOR ","
@@ -317,6 +318,15 @@ clear (TnState *state)
   g_free (state->separator);
 }
 
+static void
+to_sql (TnSqlJob *step, const TnState *state, const TnSettings *settings)
+{
+  tn_split_to_sql (step,
+                   &(TnSqlSplitting){ state->column, settings->pattern == NULL ? state->separator : NULL,
+                                      settings->into == INTO_ROWS, settings->names.length > 0, settings->trim,
+                                      settings->keep_column });
+}
+
 const TnBlock tn_block_split = {
   .name = "split",
   .title = N_("Split"),
@@ -341,6 +351,7 @@ const TnBlock tn_block_split = {
   .describe = describe,
   .validate = validate,
   .plan = plan,
+  .to_sql = to_sql,
   .step = take_chunk,
   .gather = tn_held_gather,
   .finish = finish,

@@ -1,0 +1,24 @@
+/* Clean and Split as SQL. Their results' types are those that the built-in engine has found. */
+#pragma once
+
+#include "blocks/sql-job.h"
+#include "blocks/tidy/edits.h"
+
+typedef struct {
+  const TnEdits *edits; /* but for its replacers */
+  const guint8 *chosen;
+  gboolean changes_case;
+  TnList replacements, blanks;
+  const char *filling; /* or NULL */
+  gboolean drops_empty_rows, drops_empty_columns;
+} TnSqlCleaning;
+
+void tn_clean_to_sql (TnSqlJob *step, const TnSqlCleaning *cleaning);
+
+typedef struct {
+  guint column;
+  const char *separator; /* composed; NULL for a pattern */
+  gboolean into_rows, is_named, trims, keeps_column;
+} TnSqlSplitting;
+
+void tn_split_to_sql (TnSqlJob *step, const TnSqlSplitting *splitting);
