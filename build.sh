@@ -10,6 +10,8 @@ Usage: ./build.sh [COMMAND]
   run [FILE...]    Open an example, or those files, in the window; with no display, print the result
   test [ARG...]    Run the tests; the arguments go to `meson test`
   bench [ARG...]   Time Tenon beside Polars, DuckDB and RapidFuzz; the arguments go to tests/bench/yardstick
+  engines [NAME]   Install DuckDB and Spark, or only duckdb or spark, from conda-forge into build/engines
+  test-spark       Check results on a standalone Spark cluster of two workers, on this machine
   docs             Regenerate data/schema and docs/blocks.md from the blocks' declarations
   setup [PKG...]   Only install what building and testing need, and those Debian packages
 END
@@ -29,6 +31,8 @@ build_packages=(
 )
 test_packages=(python3 python3-jsonschema python3-openpyxl xvfb xauth xdotool dbus desktop-file-utils appstream)
 peer_packages=(python=3.12 polars python-duckdb rapidfuzz numpy pyarrow scikit-learn openpyxl)
+duckdb_packages=('libduckdb>=1.5')
+spark_packages=('pyspark>=4' openjdk=17 python=3.11)
 
 fail() {
   echo "build.sh: $*" >&2
@@ -94,6 +98,39 @@ bench() {
   exec "$python" "$root/tests/bench/yardstick" --tenon "$build/app/cli/tenon" "$@"
 }
 
+install_engine() {
+  local name=$1 proof=$2
+  shift 2
+  [[ ! -e $build/engines/$name/$proof ]] || return 0
+  command -v micromamba >/dev/null || fail "install micromamba, which fetches the engines from conda-forge."
+  micromamba create -y -q -p "$build/engines/$name" --override-channels -c conda-forge "$@" >&2
+}
+
+# The programs look in engines/runtime before they take the system's C++ library; see core/formats/meson.build.
+install_duckdb() {
+  local ours=$build/engines/duckdb/lib/libstdc++.so.6 systems
+  install_engine duckdb lib/libduckdb.so "${duckdb_packages[@]}"
+  systems=$(c++ -print-file-name=libstdc++.so.6)
+  mkdir -p "$build/engines/runtime"
+  rm -f "$build/engines/runtime/libstdc++.so.6"
+  if realpath "$systems" "$ours" | sed 's|.*/||' | sort -CV; then
+    ln -s ../duckdb/lib/libstdc++.so.6 "$build/engines/runtime"
+  fi
+}
+
+engines() {
+  local name
+  (($# > 0)) || set -- duckdb spark
+  install_packages "${build_packages[@]}"
+  for name in "$@"; do
+    case $name in
+      duckdb) install_duckdb ;;
+      spark) install_engine spark bin/spark-submit "${spark_packages[@]}" ;;
+      *) fail "there is no engine $name. Choose duckdb or spark." ;;
+    esac
+  done
+}
+
 command=${1:-build}
 shift || true
 case $command in
@@ -105,6 +142,12 @@ case $command in
     meson test -C "$build" --print-errorlogs "$@"
     ;;
   bench) bench "$@" ;;
+  engines) engines "$@" ;;
+  test-spark)
+    [[ -n ${TENON_SPARK:-} ]] || engines spark
+    compile app/cli/tenon
+    exec python3 -B "$root/tests/engines/on_cluster.py" "$build/app/cli/tenon" "$@"
+    ;;
   docs)
     compile app/cli/tenon
     python3 "$root/tests/project/generate.py" "$build/app/cli/tenon"

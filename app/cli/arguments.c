@@ -26,6 +26,12 @@ static const Option options[] = {
   { TN_OPTION_STRICT, "--strict", NULL, "Fail on a warning" },
   { TN_OPTION_QUIET, "--quiet", NULL, "Show no notes and no progress" },
   { TN_OPTION_THREADS, "--threads", "N", "Use at most that many threads" },
+  { TN_OPTION_ENGINE, "--engine", "ENGINE", "Run on duckdb or spark instead of the built-in engine" },
+  { TN_OPTION_MEMORY, "--memory", "SIZE", "DuckDB: spill to disk past this much, such as 8GB" },
+  { TN_OPTION_MASTER, "--master", "URL", "Spark: the cluster, as spark-submit takes it" },
+  { TN_OPTION_CONF, "--conf", "NAME=VALUE", "Spark: a property; give it once for each" },
+  { TN_OPTION_STAGING, "--staging", "FOLDER", "Spark: a folder that the workers share with this machine" },
+  { TN_OPTION_LOG, "--log", "FILE", "Spark: add its own messages to that file" },
 };
 
 typedef struct {
@@ -126,6 +132,24 @@ read_option (Parser *parser, const Option *option)
   case TN_OPTION_SAVE:
     arguments->save = value;
     break;
+  case TN_OPTION_ENGINE:
+    arguments->engine = value;
+    break;
+  case TN_OPTION_MEMORY:
+    arguments->memory = value;
+    break;
+  case TN_OPTION_MASTER:
+    arguments->master = value;
+    break;
+  case TN_OPTION_STAGING:
+    arguments->staging = value;
+    break;
+  case TN_OPTION_LOG:
+    arguments->log = value;
+    break;
+  case TN_OPTION_CONF:
+    g_ptr_array_add (arguments->configuration, (char *) value);
+    break;
   case TN_OPTION_RUN:
     arguments->runs = TRUE;
     break;
@@ -222,8 +246,8 @@ tn_arguments_parse (TnArguments *arguments, const TnCommand *command, const TnBl
   Parser parser = { arguments, command, log, .next = words };
   gboolean only_operands = FALSE;
 
-  *arguments =
-    (TnArguments){ block, json_object_new_object (), g_ptr_array_new (), .overrides = g_ptr_array_new () };
+  *arguments = (TnArguments){ block, json_object_new_object (), g_ptr_array_new (),
+                              .overrides = g_ptr_array_new (), .configuration = g_ptr_array_new () };
   while (*parser.next != NULL) {
     char *word = *parser.next++;
 
@@ -250,4 +274,5 @@ tn_arguments_clear (TnArguments *arguments)
   g_clear_pointer (&arguments->settings, json_object_put);
   g_clear_pointer (&arguments->operands, g_ptr_array_unref);
   g_clear_pointer (&arguments->overrides, g_ptr_array_unref);
+  g_clear_pointer (&arguments->configuration, g_ptr_array_unref);
 }

@@ -16,6 +16,6 @@ const TnCommand tn_command_run = {
   .summary = "Run every write node; with none, print the last node",
   .min_operands = 1,
   .max_operands = 1,
-  .options = TN_OPTIONS_OF_A_RUN | TN_OPTION_PRINT,
+  .options = TN_OPTIONS_OF_A_RUN | TN_OPTION_PRINT | TN_OPTIONS_OF_ENGINES,
   .run = run,
 };

@@ -17,6 +17,14 @@ typedef enum {
   TN_OPTION_THREADS = 1 << 7,
   TN_OPTION_RUN = 1 << 8,
   TN_OPTION_TO = 1 << 9,
+  TN_OPTION_ENGINE = 1 << 10,
+  TN_OPTION_MEMORY = 1 << 11,
+  TN_OPTION_MASTER = 1 << 12,
+  TN_OPTION_CONF = 1 << 13,
+  TN_OPTION_STAGING = 1 << 14,
+  TN_OPTION_LOG = 1 << 15,
+  TN_OPTIONS_OF_ENGINES = TN_OPTION_ENGINE | TN_OPTION_MEMORY | TN_OPTION_MASTER | TN_OPTION_CONF |
+                          TN_OPTION_STAGING | TN_OPTION_LOG,
   TN_OPTIONS_OF_A_RUN =
     TN_OPTION_SET | TN_OPTION_FORMAT | TN_OPTION_STRICT | TN_OPTION_QUIET | TN_OPTION_THREADS,
 } TnOption;
@@ -28,6 +36,8 @@ typedef struct {
   GPtrArray *operands;
   GPtrArray *overrides; /* each `--set` */
   const char *print, *to, *output, *save;
+  const char *engine, *memory, *master, *staging, *log;
+  GPtrArray *configuration; /* each `--conf` */
   TnFormat format;
   guint threads;
   gboolean strict, quiet, runs, help;

@@ -1,6 +1,7 @@
 #include "execute.h"
 
 #include "console.h"
+#include "engine-options.h"
 #include "interrupt.h"
 #include "printers.h"
 
@@ -9,6 +10,13 @@
 #include "pipeline/resolve.h"
 
 #include <unistd.h>
+
+typedef struct {
+  TnPipeline *pipeline;
+  const TnArguments *arguments;
+  const TnEngine *engine; /* NULL for the built-in one */
+  TnRunOptions options;
+} Request;
 
 static gboolean
 writes (const TnNode *node)
@@ -26,9 +34,22 @@ printer_for (TnFormat format)
   return &tn_printer_aligned;
 }
 
+/* Prints that port, or without a node runs every one that writes. */
 static gboolean
-print (TnPipeline *pipeline, const char *table, TnFormat format, const TnRunOptions *options, TnLog *log)
+evaluate (const Request *request, const char *node, const char *port, TnLog *log)
 {
+  const TnBlock *printer = printer_for (request->arguments->format);
+
+  if (request->engine != NULL)
+    return tn_run_elsewhere (request->engine, request->pipeline, node, port, printer, &request->options, log);
+  return node != NULL ? tn_run_into (request->pipeline, node, port, printer, &request->options, log)
+                      : tn_run (request->pipeline, &request->options, log);
+}
+
+static gboolean
+print (const Request *request, const char *table, TnLog *log)
+{
+  TnPipeline *pipeline = request->pipeline;
   g_auto (GStrv) parts = g_strsplit (table, ".", 2);
   const TnNode *node = parts[0] != NULL ? tn_pipeline_node (pipeline, parts[0]) : NULL;
   if (node == NULL) {
@@ -39,22 +60,24 @@ print (TnPipeline *pipeline, const char *table, TnFormat format, const TnRunOpti
   if (writes (node) && node->n_wires == 0)
     return tn_pipeline_validate (pipeline, log);
   if (writes (node) && parts[1] == NULL)
-    return tn_run_into (pipeline, node->wires[0].node, node->wires[0].port, printer_for (format), options,
-                        log);
+    return evaluate (request, node->wires[0].node, node->wires[0].port, log);
 
   const char *port = parts[1] != NULL ? parts[1] : "result";
   if (tn_ports_find (node->block->outputs, port) < 0) {
     g_autofree char *problem = tn_node_explain_no_port (node, node->block->outputs, "output", port);
     return tn_log_refuse (log, NULL, "--print: %s", problem);
   }
-  return tn_run_into (pipeline, node->id, port, printer_for (format), options, log);
+  return evaluate (request, node->id, port, log);
 }
 
 static gboolean
-run (TnPipeline *pipeline, const TnArguments *arguments, const TnRunOptions *options, TnLog *log)
+run (const Request *request, TnLog *log)
 {
+  const TnPipeline *pipeline = request->pipeline;
+  const TnArguments *arguments = request->arguments;
+
   if (arguments->print != NULL)
-    return print (pipeline, arguments->print, arguments->format, options, log);
+    return print (request, arguments->print, log);
   if (pipeline->n_nodes == 0)
     return tn_log_refuse (log, NULL, "The pipeline has no nodes, so there is nothing to run.");
 
@@ -64,9 +87,9 @@ run (TnPipeline *pipeline, const TnArguments *arguments, const TnRunOptions *opt
     if (arguments->format != TN_FORMAT_AUTOMATIC)
       tn_log_note (log, NULL,
                    "--format is for printed tables. What is written follows its path, or \"fileType\".");
-    return tn_run (pipeline, options, log);
+    return evaluate (request, NULL, NULL, log);
   }
-  return print (pipeline, pipeline->nodes[pipeline->n_nodes - 1]->id, arguments->format, options, log);
+  return print (request, pipeline->nodes[pipeline->n_nodes - 1]->id, log);
 }
 
 gboolean
@@ -80,7 +103,10 @@ tn_execute (TnPipeline *pipeline, const TnArguments *arguments, TnLog *log)
     .progress = !arguments->quiet && tn_progress_start (&progress) ? tn_progress_update : NULL,
     .context = &progress,
   };
-  const gboolean done = run (pipeline, arguments, &options, log);
+  TnEngine engine;
+  const gboolean done =
+    tn_engine_options_read (arguments, &engine, log) &&
+    run (&(Request){ pipeline, arguments, arguments->engine != NULL ? &engine : NULL, options }, log);
 
   tn_progress_erase (&progress);
   return done;

@@ -90,6 +90,12 @@ tn_workers_cancelled (const TnWorkers *workers)
   return g_cancellable_is_cancelled (workers->cancellable);
 }
 
+GCancellable *
+tn_workers_cancellable (const TnWorkers *workers)
+{
+  return workers->cancellable;
+}
+
 gint64
 tn_workers_shared_time (const TnWorkers *workers)
 {

@@ -21,6 +21,8 @@ TnWorkers *tn_workers_new (guint count, GCancellable *cancellable);
 void tn_workers_free (TnWorkers *workers);
 guint tn_workers_count (const TnWorkers *workers);
 gboolean tn_workers_cancelled (const TnWorkers *workers);
+/* Borrowed, or NULL. */
+GCancellable *tn_workers_cancellable (const TnWorkers *workers);
 /* The microseconds so far in rounds of several tasks, which more cores would shorten. */
 gint64 tn_workers_shared_time (const TnWorkers *workers);
 

@@ -20,3 +20,9 @@ core_sources += files(
   'why.c',
   'trace.c',
 )
+
+core_sources += files('elsewhere.c', 'staged.c', 'submission.c', 'submit-duckdb.c', 'submit-spark.c')
+spark_driver = configuration_data()
+spark_driver.set_quoted('TN_SPARK_DRIVER',
+  import('fs').read('spark-driver.py').replace('\\', '\\\\').replace('\n', '\\n'))
+configure_file(output: 'spark-driver.h', configuration: spark_driver)

@@ -22,11 +22,11 @@ static const Extension extensions[] = {
   { ".sqlite3", .type = TN_FILE_SQLITE },
   { ".db", .type = TN_FILE_SQLITE },
   { ".db3", .type = TN_FILE_SQLITE },
+  { ".parquet", .type = TN_FILE_PARQUET },
   { ".xls", TN_FILE_UNSUPPORTED, "an Excel 97-2003 workbook (.xls)", SAVE_AS },
   { ".xlsb", TN_FILE_UNSUPPORTED, "a binary Excel workbook (.xlsb)", SAVE_AS },
   { ".ods", TN_FILE_UNSUPPORTED, "an OpenDocument spreadsheet (.ods)", SAVE_AS },
   { ".numbers", TN_FILE_UNSUPPORTED, "an Apple Numbers document", SAVE_AS },
-  { ".parquet", TN_FILE_UNSUPPORTED, "a Parquet file", "Export it as CSV and read that" },
   { ".zip", TN_FILE_UNSUPPORTED, "a ZIP archive", "Unpack it and read the files inside" },
 };
 

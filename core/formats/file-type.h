@@ -4,8 +4,15 @@
 #include "base/message.h"
 #include "base/text.h"
 
-/* The first four are in the order of the `fileType` setting's choices. */
-typedef enum { TN_FILE_CSV, TN_FILE_XLSX, TN_FILE_JSON, TN_FILE_SQLITE, TN_FILE_UNSUPPORTED } TnFileType;
+/* The first five are in the order of the `fileType` setting's choices. */
+typedef enum {
+  TN_FILE_CSV,
+  TN_FILE_XLSX,
+  TN_FILE_JSON,
+  TN_FILE_SQLITE,
+  TN_FILE_PARQUET,
+  TN_FILE_UNSUPPORTED
+} TnFileType;
 
 /* By the extension, in any letter case and under any ".gz". An unknown one is CSV. */
 TnFileType tn_file_type_of_path (const char *path);

@@ -1,14 +1,20 @@
 core_sources += files(
   'buffer.c',
   'bundle.c',
+  'duckdb-library.c',
+  'duckdb.c',
   'file-type.c',
   'grid.c',
   'gzip.c',
+  'installed.c',
   'json-ahead.c',
   'json-cursor.c',
   'json-format.c',
   'json-read.c',
   'json-rows.c',
+  'parquet-read.c',
+  'parquet-tags.c',
+  'parquet-write.c',
   'sparse.c',
   'sqlite-read.c',
   'sqlite-write.c',
@@ -32,9 +38,16 @@ core_sources += files(
   'zip.c',
 )
 core_dependencies += [
+  dependency('dl'),
   dependency('expat'),
   dependency('libarchive'),
   dependency('sqlite3'),
   dependency('xlsxwriter'),
   dependency('zlib'),
 ]
+
+# DuckDB from conda-forge may need a newer C++ library than the system's, and a process can have only one.
+# `./build.sh engines` then links it into this folder, which the programs search until they are installed.
+# It takes the older kind of search path, which also holds for what their libraries load.
+engines_runtime = meson.project_build_root() / 'engines/runtime'
+core_dependencies += declare_dependency(link_args: '-Wl,--disable-new-dtags')

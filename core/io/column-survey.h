@@ -43,6 +43,7 @@ typedef struct {
   gboolean usual_markers;     /* `blanks` has not replaced them */
   gboolean year_first_is_set; /* by `dateOrder` */
   gboolean texts_are_no_numbers;
+  TnType declared; /* by the file; with `digits` where it is a decimal too long to be surveyed */
 } TnColumnRule;
 
 /* Fills a zeroed survey. `known` is that of the file's first block, or zeroed; it spares work. */

@@ -230,6 +230,8 @@ judge (const Case *column, guint proven, gboolean hopeful)
 
   if (column->rule->forced == TN_TEXT)
     return verdict_as_text (TN_DOUBT_NONE, 0);
+  if (column->rule->forced == TN_DECIMAL && column->rule->declared.digits > 0)
+    return (TnVerdict){ column->rule->declared, .how = { .reading = TN_READ_AS_IS } };
   if (doubt != TN_DOUBT_NONE)
     return verdict_as_text (doubt, column->left);
 

@@ -2,6 +2,7 @@ blocks = ['read', 'table', 'write']
 core_sources += files(
   'origin-csv.c',
   'origin-grid.c',
+  'origin-parquet.c',
   'read-file.c',
   'read-report.c',
   'read-rows.c',

@@ -37,6 +37,7 @@ struct TnOrigin {
   gboolean has_escapes;  /* by backslash */
   guint64 size;          /* in bytes */
   TnOddRows empty_rows;  /* above the header */
+  TnType *types;         /* that the file declares, or NULL: a kind, and for a long decimal its digits */
 };
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/phrase.h"
 #include "blocks/calculate/conversion.h"
+#include "blocks/files/origin-parquet.h"
 #include "blocks/files/total-row.h"
 #include "io/doubt.h"
 #include "io/offer.h"
@@ -56,9 +57,11 @@ open_origin (const TnOpening *opening, TnLog *log)
   TnSource *source = tn_source_open (opening->path, opening->typed, is_recoded ? settings->encoding : NULL,
                                      opening->scratch, log);
   tn_details_add (opening->details, "detected", "fileType",
-                  json_object_new_string (TN_NAMES ("csv", "xlsx", "json", "sqlite")[type]));
+                  json_object_new_string (TN_NAMES ("csv", "xlsx", "json", "sqlite", "parquet")[type]));
   if (source == NULL)
     return NULL;
+  if (type == TN_FILE_PARQUET)
+    return tn_origin_open_parquet (source, opening, log);
   return type == TN_FILE_CSV ? tn_origin_open_csv (source, opening, log)
                              : tn_origin_open_grid (source, type, opening, log);
 }
@@ -151,9 +154,13 @@ make_rules (TnReadFile *file)
 
   file->column_rules = g_new (TnColumnRule, n_columns);
   for (guint column = 0; column < n_columns; column++)
-    file->column_rules[column] =
-      (TnColumnRule){ file->names[column], TN_ANY, !settings->blanks.set,
-                      (settled & TN_READING (TN_READ_YMD)) != 0, file->origin->texts_are_no_numbers };
+    file->column_rules[column] = (TnColumnRule){ file->names[column], TN_ANY, !settings->blanks.set,
+                                                 (settled & TN_READING (TN_READ_YMD)) != 0,
+                                                 .texts_are_no_numbers = file->origin->texts_are_no_numbers };
+  for (guint column = 0; file->origin->types != NULL && column < n_columns; column++) {
+    file->column_rules[column].declared = file->origin->types[column];
+    file->column_rules[column].forced = file->origin->types[column].kind;
+  }
   file->zone = settings->time_zone != NULL ? tn_zone_new (settings->time_zone) : NULL;
   file->rules = (TnFileRules){ file->origin->separator, settled,           file->zone != NULL, n_columns,
                                file->origin->n_named,   file->column_rules };

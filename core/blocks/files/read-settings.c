@@ -11,11 +11,9 @@
 #define N_WHOLE_SETTINGS 3
 
 static const TnChoice file_types[] = {
-  { "csv", .label = N_ ("CSV") },
-  { "xlsx", .label = N_ ("Excel workbook") },
-  { "json", .label = N_ ("JSON") },
-  { "sqlite", .label = N_ ("SQLite database") },
-  { 0 },
+  { "csv", .label = N_ ("CSV") },         { "xlsx", .label = N_ ("Excel workbook") },
+  { "json", .label = N_ ("JSON") },       { "sqlite", .label = N_ ("SQLite database") },
+  { "parquet", .label = N_ ("Parquet") }, { 0 },
 };
 
 static const TnChoice escapes[] = {

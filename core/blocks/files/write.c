@@ -2,12 +2,21 @@
 
 #include "base/phrase.h"
 #include "formats/bundle.h"
+#include "formats/parquet.h"
 #include "formats/text-writer.h"
 #include "formats/xlsx-book.h"
 #include "io/csv-dialect.h"
 #include "io/paths.h"
 
-typedef enum { AS_UNSET = TN_UNSET_CHOICE, AS_CSV, AS_XLSX, AS_JSON, AS_JSON_LINES, AS_SQLITE } FileType;
+typedef enum {
+  AS_UNSET = TN_UNSET_CHOICE,
+  AS_CSV,
+  AS_XLSX,
+  AS_JSON,
+  AS_JSON_LINES,
+  AS_SQLITE,
+  AS_PARQUET
+} FileType;
 
 struct TnSettings {
   TnPath path;
@@ -21,6 +30,7 @@ struct TnSettings {
 struct TnState {
   const TnSettings *settings;
   TnTextWriter text; /* without a file in a preview, and for a workbook or a database */
+  TnParquetWriter *parquet;
 };
 
 static const TnChoice file_types[] = {
@@ -29,14 +39,15 @@ static const TnChoice file_types[] = {
   { "json", .label = N_ ("JSON") },
   { "jsonl", .label = N_ ("JSON Lines") },
   { "sqlite", .label = N_ ("SQLite database") },
+  { "parquet", .label = N_ ("Parquet") },
   { 0 },
 };
 
 static const TnSetting settings_of_write[] = {
   { "path", N_ ("File"), TN_SETTING_OUTPUT_PATH, offsetof (TnSettings, path), .required = TRUE,
     .help =
-      N_ ("The file to write, or - for standard output. A name that ends in .csv, .xlsx, .json, .jsonl or "
-          ".sqlite sets the file type, and a further .gz compresses CSV and JSON.") },
+      N_ ("The file to write, or - for standard output. A name that ends in .csv, .xlsx, .json, .jsonl, "
+          ".sqlite or .parquet sets the file type, and a further .gz compresses CSV and JSON.") },
   { "sheet", N_ ("Sheet"), TN_SETTING_TEXT, offsetof (TnSettings, sheet),
     .help = N_ (
       "The sheet of a workbook; Sheet1 unless set. Several nodes can each write a sheet of one workbook.") },
@@ -63,7 +74,8 @@ static const TnSetting settings_of_write[] = {
 static TnFileType
 find_type (const TnSettings *settings)
 {
-  static const TnFileType types[] = { TN_FILE_CSV, TN_FILE_XLSX, TN_FILE_JSON, TN_FILE_JSON, TN_FILE_SQLITE };
+  static const TnFileType types[] = { TN_FILE_CSV,  TN_FILE_XLSX,   TN_FILE_JSON,
+                                      TN_FILE_JSON, TN_FILE_SQLITE, TN_FILE_PARQUET };
 
   return settings->file_type != AS_UNSET ? types[settings->file_type]
                                          : tn_file_type_of_path (settings->path.typed);
@@ -132,7 +144,7 @@ validate (const TnSettings *settings, TnLog *log)
 
   if (settings->file_type == AS_UNSET && !tn_file_type_check_writing (path, log))
     return FALSE;
-  if (holds_parts (type) && tn_path_is_gzip (path))
+  if (type != TN_FILE_CSV && type != TN_FILE_JSON && tn_path_is_gzip (path))
     return tn_log_refuse (log, "path", "Only CSV and JSON can be gzipped. Take the .gz off %s.",
                           tn_named (path).text);
   if (type == TN_FILE_SQLITE && tn_path_is_standard (path))
@@ -199,6 +211,12 @@ prepare (TnJob *job, TnState *state)
 {
   if (job->files == NULL)
     return TRUE;
+  if (find_type (state->settings) == TN_FILE_PARQUET) {
+    const TnPath *path = &state->settings->path;
+    state->parquet = tn_parquet_writer_new (job->files, path->resolved, path->typed, job->inputs[0].schema,
+                                            &state->text, job->workers, &job->log);
+    return state->parquet != NULL;
+  }
   return job->wants_whole ? add_to_bundle (job, state->settings)
                           : start_text (job, state->settings, &state->text);
 }
@@ -222,7 +240,15 @@ gather (TnJob *job, TnState *state, TnParcel *parcel)
 static gboolean
 finish (TnJob *job, TnState *state)
 {
-  return state->text.file == NULL || tn_text_writer_end (&state->text, &job->log);
+  return state->text.file == NULL ||
+         (tn_text_writer_end (&state->text, &job->log) &&
+          (state->parquet == NULL || tn_parquet_writer_end (state->parquet, &job->log)));
+}
+
+static void
+clear (TnState *state)
+{
+  g_clear_pointer (&state->parquet, tn_parquet_writer_free);
 }
 
 static void
@@ -234,7 +260,8 @@ free_parcel (TnParcel *parcel)
 const TnBlock tn_block_write = {
   .name = "write",
   .title = N_ ("Write"),
-  .summary = N_ ("Save a table as CSV, as a sheet of a workbook, as JSON or in a SQLite database."),
+  .summary =
+    N_ ("Save a table as CSV, as a sheet of a workbook, as JSON or Parquet, or in a SQLite database."),
   .help = N_ (
     "The file is put in place only when the whole run has succeeded, so a run that fails leaves the earlier "
     "one as it was. CSV is UTF-8 with line feeds, and has quotes only where they are needed.\n\n"
@@ -256,5 +283,6 @@ const TnBlock tn_block_write = {
   .step = step,
   .gather = gather,
   .finish = finish,
+  .clear = clear,
   .free_parcel = free_parcel,
 };

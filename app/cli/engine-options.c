@@ -1,0 +1,60 @@
+#include "engine-options.h"
+
+#include "base/phrase.h"
+
+#include <math.h>
+
+#define LEAST_MEMORY 1e6
+#define MOST_MEMORY 1e18
+
+static gboolean
+read_memory (const char *text, guint64 *bytes, TnLog *log)
+{
+  static const char prefixes[] = "MGT";
+  char *unit;
+  double size = g_ascii_strtod (text, &unit);
+
+  unit += *unit == ' ';
+  if (g_regex_match_simple ("^[MGT](i?B)?$", unit, G_REGEX_CASELESS, 0))
+    size *= pow (g_ascii_tolower (unit[1]) == 'i' ? 1024 : 1000,
+                 (double) (strchr (prefixes, g_ascii_toupper (*unit)) - prefixes + 2));
+  else
+    size = 0;
+  if (!(size >= LEAST_MEMORY && size <= MOST_MEMORY))
+    return tn_log_refuse (log, NULL, "--memory must be a size such as 500MB or 8GB, not %s.",
+                          tn_named (text).text);
+  *bytes = (guint64) size;
+  return TRUE;
+}
+
+static gboolean
+check_owner (const TnArguments *arguments, gboolean is_given, const char *flag, TnDialect owner, TnLog *log)
+{
+  return !is_given || g_strcmp0 (arguments->engine, tn_dialect_name (owner)) == 0 ||
+         tn_log_refuse (log, NULL, "%s is only for `--engine %s`.", flag, tn_dialect_name (owner));
+}
+
+gboolean
+tn_engine_options_read (const TnArguments *arguments, TnEngine *engine, TnLog *log)
+{
+  const GPtrArray *configuration = arguments->configuration;
+
+  *engine = (TnEngine){ .master = arguments->master,
+                        .configuration = configuration,
+                        .staging = arguments->staging,
+                        .log = arguments->log };
+  if (arguments->engine != NULL && !tn_dialect_parse (arguments->engine, &engine->dialect))
+    return tn_log_refuse (
+      log, NULL, "--engine cannot be %s. Choose duckdb or spark, or leave it out for the built-in engine.",
+      tn_named (arguments->engine).text);
+  for (guint i = 0; i < configuration->len; i++)
+    if (!g_regex_match_simple ("^[^-=][^=]*=", configuration->pdata[i], 0, 0))
+      return tn_log_refuse (log, NULL, "--conf must be NAME=VALUE, not %s.",
+                            tn_named (configuration->pdata[i]).text);
+  return check_owner (arguments, arguments->memory != NULL, "--memory", TN_DUCKDB, log) &&
+         check_owner (arguments, arguments->master != NULL, "--master", TN_SPARK, log) &&
+         check_owner (arguments, configuration->len > 0, "--conf", TN_SPARK, log) &&
+         check_owner (arguments, arguments->staging != NULL, "--staging", TN_SPARK, log) &&
+         check_owner (arguments, arguments->log != NULL, "--log", TN_SPARK, log) &&
+         (arguments->memory == NULL || read_memory (arguments->memory, &engine->memory, log));
+}

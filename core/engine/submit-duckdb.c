@@ -1,0 +1,66 @@
+#include "engine/submission.h"
+
+#include "formats/duckdb.h"
+
+/* The rest of the free memory is for what DuckDB does not count. */
+#define MEMORY_PERCENT 70
+
+/* The first node with a view that fails in the same way, among the statements before `end`; or NULL. */
+static const char *
+trace (const TnScript *script, guint end, TnDuck *duck, const char *error)
+{
+  const gsize kind_length = strcspn (error, ":");
+
+  if (strstr (error, TN_SQL_FAILURE) != NULL ||
+      !g_regex_match_simple ("^(Conversion|Out of Range|Invalid Input) Error", error, 0, 0))
+    return NULL;
+  for (const TnStatement *statement = script->statements; statement < script->statements + end; statement++) {
+    g_autofree char *view = tn_statement_view (statement);
+    g_autofree char *probe =
+      view != NULL ? g_strconcat ("SELECT max(hash(COLUMNS(*))) FROM ", view, NULL) : NULL;
+
+    if (probe != NULL && !tn_duck_execute (duck, probe) && tn_duck_error (duck) != NULL &&
+        strncmp (tn_duck_error (duck), error, kind_length) == 0)
+      return statement->node;
+  }
+  return NULL;
+}
+
+static gboolean
+fail (const TnSubmission *submission, TnDuck *duck, guint n_done, const char *node, TnLog *log)
+{
+  g_autofree char *error = g_strdup (tn_duck_error (duck));
+  if (error == NULL)
+    return FALSE;
+
+  const char *cause = trace (submission->script, n_done, duck, error);
+  const char *advice = g_str_has_prefix (error, "Out of Memory")
+                         ? "Give it more with --memory, or use fewer --threads."
+                       : strstr (error, submission->folder) != NULL ? "Set TMPDIR to a folder with more room."
+                                                                    : NULL;
+  return tn_submission_fail (submission, cause != NULL ? cause : node, error, advice, log);
+}
+
+gboolean
+tn_submit_to_duckdb (const TnSubmission *submission, TnLog *log)
+{
+  const TnScript *script = submission->script;
+  const guint64 memory = submission->engine->memory;
+  g_autofree char *spill = g_build_filename (submission->folder, "spill", NULL);
+  const TnDuckLimits limits = { memory > 0 ? memory : tn_memory_available () / 100 * MEMORY_PERCENT, spill };
+  g_autoptr (TnDuck) duck = tn_duck_open (&limits, "This run", submission->workers, log);
+
+  if (duck == NULL)
+    return FALSE;
+  for (guint i = 0; i < script->n_statements; i++)
+    if (!tn_duck_execute (duck, script->statements[i].sql))
+      return fail (submission, duck, i, script->statements[i].node, log);
+  for (guint i = 0; i < script->n_outputs; i++) {
+    g_autofree char *path = tn_submission_staged_path (submission, i);
+    g_autofree char *copy = tn_script_stage (script, i, path);
+
+    if (!tn_duck_execute (duck, copy))
+      return fail (submission, duck, script->n_statements, script->outputs[i].node, log);
+  }
+  return TRUE;
+}
