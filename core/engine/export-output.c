@@ -74,7 +74,8 @@ put_header_first (TnSql *sql, const TnSchema *schema, const TnSqlTable *table, c
 }
 
 static const char *
-write_csv (const TnScript *script, guint index, const char *path, char separator, gboolean header)
+write_csv (const TnScript *script, guint index, const char *path, char separator, gboolean header,
+           gboolean quotes_all)
 {
   TnSql *sql = script->source->sql;
   const TnSchema *schema = script->outputs[index].schema;
@@ -98,20 +99,23 @@ write_csv (const TnScript *script, guint index, const char *path, char separator
                  sql->dialect == TN_SPARK && separator == '\\' ? "\\\\" : tn_sqlf (sql, "%c", separator)),
     engine_names ? "true" : "false",
     gzipped ? "gzip" : "none",
+    quotes_all ? tn_sql_either (sql, ", FORCE_QUOTE *", ", quoteAll 'true'") : "",
   };
   return tn_sql_fill (
     sql,
-    tn_sql_either (sql, "COPY (\n{0}\n) TO {1} (FORMAT csv, DELIMITER {2}, HEADER {3}, COMPRESSION '{4}')",
+    tn_sql_either (sql, "COPY (\n{0}\n) TO {1} (FORMAT csv, DELIMITER {2}, HEADER {3}, COMPRESSION '{4}'{5})",
                    "INSERT OVERWRITE DIRECTORY {1}\nUSING csv OPTIONS (sep {2}, header '{3}', compression "
                    "'{4}', escape '\"',\n"
-                   "  ignoreLeadingWhiteSpace 'false', ignoreTrailingWhiteSpace 'false')\n{0}"),
+                   "  ignoreLeadingWhiteSpace 'false', ignoreTrailingWhiteSpace 'false'{5})\n{0}"),
     args);
 }
 
 char *
 tn_script_stage (const TnScript *script, guint output, const char *path)
 {
-  return g_strdup (write_csv (script, output, path, ',', FALSE));
+  /* Unquoted, a lone cell of spaces would be an empty line. */
+  return g_strdup (
+    write_csv (script, output, path, ',', FALSE, script->outputs[output].schema->n_columns == 1));
 }
 
 /* Other than those that Spark leaves there. */
@@ -152,7 +156,7 @@ write_target (const TnScript *script, guint index)
       "Spark would delete them. Give the output another name.");
   if (sql->dialect == TN_SPARK)
     path = tn_sql_is_address (target.path->typed) ? target.path->typed : tn_sqlf (sql, "file:%s", path);
-  return write_csv (script, index, path, target.separator, target.header);
+  return write_csv (script, index, path, target.separator, target.header, FALSE);
 }
 
 /* Ids have no character that could end a comment. */

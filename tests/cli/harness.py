@@ -28,6 +28,7 @@ def lookup_nodes():
 
 class Case(unittest.TestCase):
     maxDiff = None
+    timeout = 120
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -52,7 +53,7 @@ class Case(unittest.TestCase):
 
     def tenon(self, *words, status=0, stdin="", cwd="."):
         done = subprocess.run([TENON, *map(str, words)], cwd=self.folder / cwd, input=stdin.encode(),
-                              capture_output=True, timeout=120)
+                              capture_output=True, timeout=self.timeout)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         self.assertEqual(done.returncode, status, done.stderr)
         return done

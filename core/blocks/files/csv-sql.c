@@ -4,21 +4,25 @@
 #define MARKERS "(?i)^[\\p{Z}\\t]*(NA|N/A|#N/A|NaN|NULL)?[\\p{Z}\\t]*$"
 
 /* Both engines would take some characters of a file's name for a pattern. */
-static const char *
-quote_path (TnSql *sql, const TnSqlCsv *csv)
+const char *
+tn_local_path_to_sql (TnSql *sql, const char *file)
 {
   GString *path = tn_sql_list (sql);
 
-  if (csv->is_remote)
-    return tn_sql_text (sql, csv->path);
   g_string_append (path, tn_sql_either (sql, "", "file:"));
-  for (const char *at = csv->path; *at != '\0'; at++) {
+  for (const char *at = file; *at != '\0'; at++) {
     if (strchr (tn_sql_either (sql, "*?[", "*?[]{}\\"), *at) == NULL)
       g_string_append_c (path, *at);
     else
       g_string_append_printf (path, sql->dialect == TN_DUCKDB ? "[%c]" : "\\%c", *at);
   }
   return tn_sql_text (sql, path->str);
+}
+
+static const char *
+quote_path (TnSql *sql, const TnSqlCsv *csv)
+{
+  return (csv->is_remote ? tn_sql_text : tn_local_path_to_sql) (sql, csv->path);
 }
 
 static const char *
@@ -60,6 +64,16 @@ scan_in_spark (TnSql *sql, const TnSqlCsv *csv, const char *columns)
   return name;
 }
 
+void
+tn_number_file_rows (TnSql *sql, TnSqlSelect *rows, const char *part)
+{
+  const char *number = tn_sql_either (sql, "row_number() OVER () - 1", "monotonically_increasing_id()");
+
+  tn_select_order (sql, rows,
+                   (TnSqlOrder){ tn_sql_hold (sql, &rows->table, "row", number), .is_counter = TRUE });
+  tn_sql_settle (sql, &rows->table, part);
+}
+
 TnSqlTable
 tn_csv_to_sql (TnSql *sql, const TnSqlCsv *csv, const char *part)
 {
@@ -83,10 +97,7 @@ tn_csv_to_sql (TnSql *sql, const TnSqlCsv *csv, const char *part)
       (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "part", "_metadata.file_block_start") });
   }
 
-  const char *number = tn_sql_either (sql, "row_number() OVER () - 1", "monotonically_increasing_id()");
-  tn_select_order (sql, &rows,
-                   (TnSqlOrder){ tn_sql_hold (sql, &rows.table, "row", number), .is_counter = TRUE });
-  tn_sql_settle (sql, &rows.table, part);
+  tn_number_file_rows (sql, &rows, part);
   return rows.table;
 }
 

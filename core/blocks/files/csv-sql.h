@@ -16,6 +16,11 @@ typedef struct {
   const TnSchema *header; /* of a remote file, which Spark then checks and leaves out; or NULL */
 } TnSqlCsv;
 
+/* A literal that names just that file. */
+const char *tn_local_path_to_sql (TnSql *sql, const char *path);
+/* Orders a scan by its rows' places, and makes it a view. */
+void tn_number_file_rows (TnSql *sql, TnSqlSelect *rows, const char *part);
+
 /* Every row as text, where a quoted empty cell is '' and any other NULL. Rows are numbered from 0. */
 TnSqlTable tn_csv_to_sql (TnSql *sql, const TnSqlCsv *csv, const char *part);
 /* Whether such a row has anything in it. */

@@ -14,4 +14,4 @@ core_sources += files(
   'stacking.c',
   'total-row.c',
 )
-core_sources += files('csv-sql.c', 'read-sql.c')
+core_sources += files('csv-sql.c', 'parquet-sql.c', 'read-sql.c')

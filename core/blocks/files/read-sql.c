@@ -3,6 +3,8 @@
 #include "base/phrase.h"
 #include "blocks/calculate/conversion.h"
 #include "blocks/files/csv-sql.h"
+#include "blocks/files/origin-parquet.h"
+#include "blocks/files/parquet-sql.h"
 #include "blocks/files/reader-state.h"
 #include "blocks/files/reading.h"
 #include "formats/file-type.h"
@@ -140,16 +142,15 @@ find_obstacle_in_lines (TnSql *sql, Csv *csv)
   return __builtin_popcount (ends[FALSE]) > 1 ? "its rows end in more than one way" : NULL;
 }
 
-/* What keeps an engine from reading the file as Tenon does, or NULL. */
 static const char *
-find_obstacle (TnSql *sql, Csv *csv)
+find_obstacle_in_csv (TnSql *sql, Csv *csv)
 {
   const TnReadFile *file = csv->file;
   const TnFileSettings *settings = &file->settings;
   g_autofree char *name = g_path_get_basename (file->path);
 
   if ((csv->layout = tn_origin_csv_layout (file->origin, &csv->source)) == NULL)
-    return "it is not CSV";
+    return "it is neither CSV nor Parquet";
   if (csv->layout->habits != 0 || settings->escape == TN_ESCAPE_BACKSLASH ||
       settings->spaces == TN_SPACES_DROP)
     return "it has backslashes before quotes or spaces after separators";
@@ -161,6 +162,22 @@ find_obstacle (TnSql *sql, Csv *csv)
     return "its last rows are left out";
   if (settings->keep_empty_rows)
     return "it has `keepEmptyRows`";
+  return find_obstacle_in_lines (sql, csv);
+}
+
+/* What keeps an engine from reading the file as Tenon does, or NULL. */
+static const char *
+find_obstacle (TnSql *sql, Csv *csv)
+{
+  const TnReadFile *file = csv->file;
+  const TnParquet *parquet = tn_origin_parquet (file->origin);
+  const char *obstacle = parquet == NULL                     ? find_obstacle_in_csv (sql, csv)
+                         : file->settings.skip_last_rows > 0 ? "its last rows are left out"
+                                                             : tn_parquet_find_obstacle (sql, parquet);
+  g_autofree char *name = g_path_get_basename (file->path);
+
+  if (obstacle != NULL)
+    return obstacle;
   for (guint column = 0; column < file->rules.n_columns; column++)
     if (file->verdicts[column].how.reading != TN_READ_AS_IS)
       return tn_sqlf (sql, "the values of %s have to be respelled", tn_named (file->names[column]).text);
@@ -168,7 +185,7 @@ find_obstacle (TnSql *sql, Csv *csv)
     return "its path has a backslash";
   if (sql->dialect == TN_SPARK && (name[0] == '_' || name[0] == '.' || strchr (file->path, ':') != NULL))
     return "its name begins with _ or a point, or its path has a colon";
-  return find_obstacle_in_lines (sql, csv);
+  return NULL;
 }
 
 /* A name that Tenon made up, or made of several rows, is not in the file as it stands. */
@@ -195,6 +212,37 @@ check_header (TnSql *sql, const Csv *csv, const TnSqlTable *rows)
                         NULL);
 }
 
+/* Returns the file's cells as values, and puts them in `values` at their places in the schema. */
+static TnSqlValue *
+place_cells (TnSql *sql, const TnReadFile *file, const TnSqlTable *rows, const TnSchema *schema,
+             TnSqlValue *values)
+{
+  TnSqlValue *cells = g_new (TnSqlValue, rows->n_columns);
+
+  for (guint i = 0; i < rows->n_columns; i++) {
+    const guint place = file->places[i];
+    const TnType type = place != TN_NO_COLUMN ? schema->columns[place].type : tn_type_of (TN_ANY);
+    cells[i] = tn_csv_cell_to_sql (sql, rows->columns[i].sql, type, file->settings.blanks,
+                                   tn_type_blanks_markers (type) && file->known.columns[i].n_markers > 0);
+    if (place != TN_NO_COLUMN)
+      values[place] = cells[i];
+  }
+  return cells;
+}
+
+static const char *
+read_parquet (TnSql *sql, const TnReadFile *file, const TnSchema *schema, TnSqlValue *values,
+              TnSqlSelect *select)
+{
+  const TnSqlTable rows = tn_parquet_to_sql (sql, tn_origin_parquet (file->origin));
+  g_autofree TnSqlValue *cells = place_cells (sql, file, &rows, schema, values);
+
+  if (sql->for_later)
+    tn_sql_check_types (sql, cells, (const char *const *) file->names, rows.n_columns, rows.name);
+  tn_select_order_as (sql, select, &rows);
+  return rows.name;
+}
+
 /* Gives the FROM of the file's rows, and in `values` its cells at their places in the schema. */
 static const char *
 read_file (TnSql *sql, const Csv *csv, const TnSchema *schema, TnSqlValue *values, TnSqlSelect *select)
@@ -212,18 +260,10 @@ read_file (TnSql *sql, const Csv *csv, const TnSchema *schema, TnSqlValue *value
                             csv->has_line_ends_in_cells || csv->layout->end <= ONE_TASK_BYTES };
   const TnSqlTable rows = tn_csv_to_sql (sql, &scan, "file");
   const char *from = tn_sqlf (sql, "%s\nWHERE %s >= %u", rows.name, rows.order->sql, csv->n_heading_rows);
-  g_autofree TnSqlValue *cells = g_new (TnSqlValue, rows.n_columns);
+  g_autofree TnSqlValue *cells = place_cells (sql, file, &rows, schema, values);
 
   if (is_odd || sql->for_later)
     from = tn_sqlf (sql, "%s AND %s", from, tn_csv_row_has_cells (sql, &rows));
-  for (guint i = 0; i < rows.n_columns; i++) {
-    const guint place = file->places[i];
-    const TnType type = place != TN_NO_COLUMN ? schema->columns[place].type : tn_type_of (TN_ANY);
-    cells[i] = tn_csv_cell_to_sql (sql, rows.columns[i].sql, type, file->settings.blanks,
-                                   tn_type_blanks_markers (type) && file->known.columns[i].n_markers > 0);
-    if (place != TN_NO_COLUMN)
-      values[place] = cells[i];
-  }
   if (sql->for_later) {
     check_header (sql, csv, &rows);
     tn_sql_check_types (sql, cells, (const char *const *) file->names, rows.n_columns, from);
@@ -254,7 +294,8 @@ read_files (TnSqlJob *step, const TnFileStack *stack, const Csv *csvs)
         tn_sql_constant (sql, is_source ? stack->files[i].name : "", schema->columns[place].type);
     }
     selects[i] = tn_select_new (schema);
-    froms[i] = read_file (sql, &csvs[i], schema, values, &selects[i]);
+    froms[i] = csvs[i].layout == NULL ? read_parquet (sql, csvs[i].file, schema, values, &selects[i])
+                                      : read_file (sql, &csvs[i], schema, values, &selects[i]);
     for (guint place = 0; place < schema->n_columns; place++)
       tn_select_add (sql, &selects[i], settle (sql, values[place]));
   }

@@ -1,0 +1,71 @@
+#include "blocks/files/parquet-sql.h"
+
+#include "base/phrase.h"
+#include "blocks/files/csv-sql.h"
+
+/* By DuckDB's names for them. */
+#define SPARK_TYPES                                                                                          \
+  "^(U?(TINYINT|SMALLINT|INTEGER|BIGINT)|DECIMAL\\([0-9,]+\\)|DOUBLE|BOOLEAN|DATE|VARCHAR|TIMESTAMP( WITH "  \
+  "TIME ZONE)?)$"
+
+const char *
+tn_parquet_find_obstacle (TnSql *sql, const TnParquet *parquet)
+{
+  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  if (tn_source_is_copy (parquet->source))
+    return "it is gzipped";
+  for (const TnParquetColumn *column = parquet->columns; column < parquet->columns + parquet->n_columns;
+       column++) {
+    g_autofree char *name = tn_dialect_quote_name (sql->dialect, column->name);
+
+    if (!g_str_equal (tn_sql_name (sql, taken, column->name), name))
+      return tn_sqlf (sql, "the engine would change the name of the column %s", tn_named (column->name).text);
+    if (column->is_retagged ||
+        (sql->dialect == TN_SPARK && !g_regex_match_simple (SPARK_TYPES, column->own_type, 0, 0)))
+      return tn_sqlf (sql, "the engine would change the values of the column %s",
+                      tn_named (column->name).text);
+  }
+  return NULL;
+}
+
+static const char *
+spell_in_spark (TnSql *sql, const TnParquetColumn *column, const char *name)
+{
+  if (column->type.kind == TN_FLOAT)
+    return tn_sqlf (sql, "CASE WHEN isnan(%s) THEN 'NaN' ELSE %s END", name,
+                    tn_sql_spell (sql, tn_sql_value (name, column->type)));
+  return tn_sqlf (
+    sql, g_str_has_suffix (column->own_type, "ZONE") ? "(CAST(%s AS STRING) || 'Z')" : "CAST(%s AS STRING)",
+    name);
+}
+
+static const char *
+scan (TnSql *sql, const char *path)
+{
+  if (sql->dialect == TN_DUCKDB)
+    return tn_sqlf (sql, "read_parquet(%s, hive_partitioning = false)", tn_local_path_to_sql (sql, path));
+
+  const char *name = tn_sql_view_name (sql, "parquet");
+  tn_sql_add_statement (sql,
+                        tn_sqlf (sql, "CREATE OR REPLACE TEMPORARY VIEW %s\nUSING parquet OPTIONS (path %s)",
+                                 name, tn_local_path_to_sql (sql, path)));
+  return name;
+}
+
+TnSqlTable
+tn_parquet_to_sql (TnSql *sql, const TnParquet *parquet)
+{
+  TnSqlSelect rows = tn_select_new (NULL);
+
+  for (const TnParquetColumn *column = parquet->columns; column < parquet->columns + parquet->n_columns;
+       column++) {
+    g_autofree char *name = tn_dialect_quote_name (sql->dialect, column->name);
+    const char *text = sql->dialect == TN_SPARK ? spell_in_spark (sql, column, name)
+                                                : tn_sql_fill (sql, column->spelling, TN_SQL_ARGS (name));
+    tn_select_add (sql, &rows, tn_sql_value (text, tn_type_of (TN_TEXT)));
+  }
+  rows.table.name = scan (sql, parquet->path);
+  tn_number_file_rows (sql, &rows, "file");
+  return rows.table;
+}

@@ -1,0 +1,20 @@
+# These are skipped without DuckDB, and those of Parquet without PyArrow. Spark has `./build.sh test-spark`.
+engines_python = find_program('/usr/bin/python3', 'python3')
+
+foreach name : ['options', 'duckdb']
+  test('engines-' + name, engines_python,
+    args: ['-B', files('test_@0@.py'.format(name)), tenon],
+    suite: 'engines',
+    timeout: 120,
+  )
+endforeach
+test('engines-spilling', engines_python,
+  args: ['-B', files('test_spilling.py'), tenon],
+  suite: ['engines', 'peers'],
+  timeout: 300,
+)
+test('engines-parquet', find_program('../expr/with-peers'),
+  args: ['-B', files('test_parquet.py'), tenon],
+  suite: 'engines',
+  timeout: 120,
+)
