@@ -57,7 +57,9 @@ typedef struct {
 
 /* Each block's file completes this type for itself. It starts zeroed. */
 typedef struct TnState TnState;
-typedef struct TnSqlJob TnSqlJob; /* blocks/sql-job.h */
+
+typedef struct TnReviewer TnReviewer; /* blocks/review.h */
+typedef struct TnSqlJob TnSqlJob;     /* blocks/sql-job.h */
 
 typedef struct {
   const char *name;
@@ -106,6 +108,8 @@ typedef struct {
 
   /* For a block that reads its rows: says where some of them stand. */
   gboolean (*locate) (const TnSettings *settings, TnLocating *locating);
+  /* For a block whose pairs a person can decide on: the window gives it a Review tab. */
+  const TnReviewer *reviewer;
 } TnBlock;
 
 /* The ports of a block that takes one table and gives one. */

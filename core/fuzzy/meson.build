@@ -27,6 +27,7 @@ core_sources += files(
   '../blocks/combine/fuzzy-match-patch.c',
   '../blocks/combine/fuzzy-match-plan.c',
   '../blocks/combine/fuzzy-match-review.c',
+  '../blocks/combine/fuzzy-match-reviewer.c',
   '../blocks/combine/fuzzy-match-settings.c',
   '../compute/groups-whole.c',
 )

@@ -92,6 +92,7 @@ struct TnSetting {
   gboolean or_number;  /* text: a JSON number may stand for it, as it was spelled */
 
   const TnSetting *item; /* list, map */
+  gboolean is_reviewed;  /* list: the Review tab fills it, and the form only counts it */
 
   const TnSetting *fields; /* record */
   gsize size;

@@ -332,6 +332,7 @@ tn_canvas_new (TnDocument *document)
   g_signal_connect_swapped (document, "changed", G_CALLBACK (document_changed), self);
   g_signal_connect_swapped (document, "selection-changed", G_CALLBACK (selection_changed), self);
   g_signal_connect_swapped (document, "outcome-changed", G_CALLBACK (outcome_changed), self);
+  g_signal_connect_swapped (document, "lit", G_CALLBACK (gtk_widget_queue_draw), self);
   document_changed (self);
   return self;
 }

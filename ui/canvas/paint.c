@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { GRID = 24, LEAST_GRID_PIXELS = 16 };
+enum { GRID = 24, LEAST_GRID_PIXELS = 16, GLOW = 12 };
 
 static GdkRGBA
 theme_color (TnCanvas *self, const char *name, float alpha)
@@ -125,9 +125,40 @@ paint_outlines (TnCanvas *self, GtkSnapshot *snapshot)
   }
 }
 
+/* A glow under the nodes and wires that a traced row came through. */
+static void
+paint_trace (TnCanvas *self, GtkSnapshot *snapshot, const TnTrace *trace)
+{
+  cairo_t *cr = begin_drawing (self, snapshot, tn_canvas_visible (self));
+  cairo_push_group (cr);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  use_color (self, cr, "warning_bg_color", 1);
+  for (guint i = 0; i < trace->steps->len; i++) {
+    const TnTraceStep *step = tn_trace_step (trace, i);
+    const TnNode *node = tn_pipeline_node (self->pipeline, step->node->id);
+    if (node == NULL)
+      continue;
+    const graphene_rect_t bounds = tn_node_bounds (node);
+    cairo_rectangle (cr, bounds.origin.x + GLOW / 2.0, bounds.origin.y + GLOW / 2.0, bounds.size.width - GLOW,
+                     bounds.size.height - GLOW);
+    cairo_set_line_width (cr, 2.2 * GLOW);
+    cairo_stroke (cr);
+    for (guint wire = 0; wire < MIN (node->n_wires, step->node->n_wires); wire++) {
+      const TnCurve curve = tn_wire_curve (self->pipeline, node, wire);
+      if (step->n_taken[wire] > 0)
+        stroke_curve (self, cr, &curve, GLOW);
+    }
+  }
+  cairo_pop_group_to_source (cr);
+  cairo_paint_with_alpha (cr, 0.55);
+  cairo_destroy (cr);
+}
+
 void
 tn_canvas_paint_wires (TnCanvas *self, GtkSnapshot *snapshot)
 {
+  if (tn_document_get_lit (self->document) != NULL)
+    paint_trace (self, snapshot, tn_document_get_lit (self->document));
   const graphene_rect_t visible = tn_canvas_visible (self);
   const TnNode *shown = tn_document_get_shown_node (self->document);
   const GdkRGBA plain = theme_color (self, "wire_color", 1);

@@ -37,6 +37,8 @@ kind_for (const TnSetting *setting, gboolean compact)
   case TN_SETTING_FLAGS:
     return &tn_flags_field;
   case TN_SETTING_LIST:
+    if (setting->is_reviewed)
+      return &tn_tally_field;
     return setting->item->kind == TN_SETTING_COLUMN ? &tn_columns_field : &tn_list_field;
   case TN_SETTING_RECORD:
     return &tn_record_field;

@@ -8,6 +8,7 @@ ui_sources += files(
   'field-pictures.c',
   'field-record.c',
   'field-switch.c',
+  'field-tally.c',
   'field-text.c',
   'field.c',
   'form.c',

@@ -7,6 +7,7 @@ tn_load_panel_styles (void)
 {
   static const char *const sheets[] = { "/app/tenon/Tenon/inspector/inspector.css",
                                         "/app/tenon/Tenon/preview/preview.css",
+                                        "/app/tenon/Tenon/preview/review.css",
                                         "/app/tenon/Tenon/preview/match.css" };
   static gboolean loaded;
 

@@ -21,11 +21,12 @@ struct _TnDocument {
   TnWatcher *watcher;
   TnSuggester *suggester;
   gboolean busy;
+  const TnTrace *lit;
 };
 
 G_DEFINE_FINAL_TYPE (TnDocument, tn_document, G_TYPE_OBJECT)
 
-enum { CHANGED, SELECTION_CHANGED, OUTCOME_CHANGED, SETTING_WANTED, ANNOUNCED, N_SIGNALS };
+enum { CHANGED, SELECTION_CHANGED, OUTCOME_CHANGED, SETTING_WANTED, ANNOUNCED, LIT, N_SIGNALS };
 enum { PROP_FILE = 1, PROP_MODIFIED, PROP_CAN_UNDO, PROP_CAN_REDO, PROP_BUSY, N_PROPS };
 
 static guint signals[N_SIGNALS];
@@ -346,6 +347,19 @@ tn_document_announce (TnDocument *self, const char *text)
   g_signal_emit (self, signals[ANNOUNCED], 0, text);
 }
 
+void
+tn_document_light (TnDocument *self, const TnTrace *trace)
+{
+  self->lit = trace;
+  g_signal_emit (self, signals[LIT], 0);
+}
+
+const TnTrace *
+tn_document_get_lit (TnDocument *self)
+{
+  return self->lit;
+}
+
 GFile *
 tn_document_get_file (TnDocument *self)
 {
@@ -424,6 +438,7 @@ tn_document_class_init (TnDocumentClass *class)
   signals[OUTCOME_CHANGED] = new_signal ("outcome-changed", 1);
   signals[SETTING_WANTED] = new_signal ("setting-wanted", 2);
   signals[ANNOUNCED] = new_signal ("announced", 1);
+  signals[LIT] = new_signal ("lit", 0);
 }
 
 static void

@@ -7,10 +7,11 @@
  *   outcome-changed (id)         that node has a new outcome, or began or stopped working
  *   setting-wanted (id, setting) the user asked to edit that node; `setting` is the one at fault, or NULL
  *   announced (text)             plain text for the window to show as a toast
+ *   lit ()                       another trace is lit, or none
  * Properties: "file", "modified", "can-undo", "can-redo", "busy". */
 #pragma once
 
-#include "engine/evaluate.h"
+#include "engine/trace.h"
 
 #define TN_TYPE_DOCUMENT (tn_document_get_type ())
 G_DECLARE_FINAL_TYPE (TnDocument, tn_document, TN, DOCUMENT, GObject)
@@ -71,6 +72,10 @@ gboolean tn_document_awaits_keys (TnDocument *self);
 char *tn_document_spell_path (TnDocument *self, GFile *file);
 void tn_document_want_setting (TnDocument *self, const char *id, const char *setting);
 void tn_document_announce (TnDocument *self, const char *text);
+
+/* The trace whose path the canvas lights, or NULL. It is borrowed until another is set. */
+void tn_document_light (TnDocument *self, const TnTrace *trace);
+const TnTrace *tn_document_get_lit (TnDocument *self);
 
 /* NULL while untitled. */
 GFile *tn_document_get_file (TnDocument *self);

@@ -20,10 +20,11 @@ typedef struct {
   gboolean (*suits) (const TnBlock *block); /* NULL for a page that every block has */
   GtkWidget *(*create) (TnDocument *document);
   /* `shown` is NULL while there is no table. A page that is out of sight puts off its work until it is
-   * mapped. */
+   * mapped. NULL for a page that follows the document by itself. */
   void (*show) (GtkWidget *page, const TnShown *shown);
 } TnPage;
 
 /* It has the actions rows.find, rows.copy, rows.copy-with-names and rows.export. */
 extern const TnPage tn_rows_page;
 extern const TnPage tn_profile_page;
+extern const TnPage tn_review_page;

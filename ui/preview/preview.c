@@ -10,7 +10,7 @@
 
 #include <adwaita.h>
 
-static const TnPage *const pages[] = { &tn_rows_page, &tn_match_page, &tn_profile_page };
+static const TnPage *const pages[] = { &tn_rows_page, &tn_match_page, &tn_review_page, &tn_profile_page };
 
 typedef struct {
   char *place; /* the node and the port */
@@ -88,7 +88,8 @@ show_output (TnPreview *self, TnShown *shown)
     const gboolean suits =
       pages[i]->suits == NULL || (shown->node != NULL && pages[i]->suits (shown->node->block));
     gtk_widget_set_visible (page, suits);
-    pages[i]->show (page, suits && shown->table != NULL ? shown : NULL);
+    if (pages[i]->show != NULL)
+      pages[i]->show (page, suits && shown->table != NULL ? shown : NULL);
   }
 }
 
@@ -114,11 +115,12 @@ show_input (TnPreview *self, const TnShown *output)
   return shown.table != NULL;
 }
 
-/* A block that has stopped has no rows of its own, but needs its match report most. */
+/* A block that has stopped has no rows of its own, but needs its match report and its review most. */
 static gboolean
 shows_matches (const TnPreview *self)
 {
-  return g_strcmp0 (gtk_stack_get_visible_child_name (self->stack), tn_match_page.name) == 0;
+  const char *name = gtk_stack_get_visible_child_name (self->stack);
+  return g_strcmp0 (name, tn_match_page.name) == 0 || g_strcmp0 (name, tn_review_page.name) == 0;
 }
 
 static void

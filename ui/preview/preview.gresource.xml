@@ -5,6 +5,7 @@
     <file>match-page.ui</file>
     <file>preview.css</file>
     <file>preview.ui</file>
+    <file>review.css</file>
     <file>rows-menu.ui</file>
   </gresource>
 </gresources>

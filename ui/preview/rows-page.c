@@ -3,6 +3,7 @@
 #include "preview/find-bar.h"
 #include "preview/outlet.h"
 #include "preview/page.h"
+#include "preview/trace-panel.h"
 
 #define TN_TYPE_ROWS_TAB (tn_rows_tab_get_type ())
 G_DECLARE_FINAL_TYPE (TnRowsTab, tn_rows_tab, TN, ROWS_TAB, GtkBox)
@@ -14,6 +15,9 @@ struct _TnRowsTab {
   GtkWidget *no_rows, *sorting_sign;
   TnOutlet outlet;
   char *export_name;
+  TnTracePanel *trace;
+  char *id; /* of the node whose port it shows */
+  guint port;
 
   char *sorted_by; /* a name, so that the order outlasts an edit; NULL for the table's own order */
   gboolean descending;
@@ -149,6 +153,13 @@ on_find (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *paramete
 }
 
 static void
+on_trace (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
+{
+  TnRowsTab *self = TN_ROWS_TAB (widget);
+  tn_trace_panel_open (self->trace, self->id, self->port);
+}
+
+static void
 on_select_all (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED)
 {
   tn_cell_grid_select_all (TN_ROWS_TAB (widget)->grid);
@@ -176,6 +187,7 @@ tn_rows_tab_dispose (GObject *object)
   tn_outlet_clear (&self->outlet);
   g_clear_pointer (&self->sorted_by, g_free);
   g_clear_pointer (&self->export_name, g_free);
+  g_clear_pointer (&self->id, g_free);
   G_OBJECT_CLASS (tn_rows_tab_parent_class)->dispose (object);
 }
 
@@ -195,6 +207,8 @@ tn_rows_tab_class_init (TnRowsTabClass *class)
   gtk_widget_class_install_action (widget_class, "rows.fit-column", NULL, on_fit_column);
   gtk_widget_class_install_action (widget_class, "rows.find", NULL, on_find);
   gtk_widget_class_install_action (widget_class, "rows.export", NULL, on_export);
+  gtk_widget_class_install_action (widget_class, "rows.trace", NULL, on_trace);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_t, GDK_CONTROL_MASK, "rows.trace", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "rows.copy", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
                                        "rows.copy-with-names", NULL);
@@ -229,7 +243,9 @@ tn_rows_tab_init (TnRowsTab *self)
   self->no_rows = add_sign (overlay, _ ("No rows"), "dim-label no-rows", GTK_ALIGN_CENTER);
   self->sorting_sign = add_sign (overlay, _ ("Sorting…"), "osd sign", GTK_ALIGN_END);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->find_bar));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (overlay));
+  gtk_box_append (GTK_BOX (self), gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0));
+  gtk_box_append (GTK_BOX (gtk_widget_get_last_child (GTK_WIDGET (self))), GTK_WIDGET (overlay));
+  gtk_widget_set_hexpand (GTK_WIDGET (overlay), TRUE);
 }
 
 static GtkWidget *
@@ -238,6 +254,8 @@ create (TnDocument *document)
   TnRowsTab *self = g_object_new (TN_TYPE_ROWS_TAB, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
   self->outlet = (TnOutlet){ .widget = GTK_WIDGET (self), .document = document };
+  self->trace = tn_trace_panel_new (document, self->grid);
+  gtk_box_append (GTK_BOX (gtk_widget_get_last_child (GTK_WIDGET (self))), GTK_WIDGET (self->trace));
   return GTK_WIDGET (self);
 }
 
@@ -259,6 +277,9 @@ show (GtkWidget *page, const TnShown *shown)
   if (shown != NULL && shown->elsewhere) {
     const char *port = shown->port > 0 ? shown->node->block->outputs[shown->port].name : "result";
     g_clear_pointer (&self->sorted_by, g_free);
+    g_free (self->id);
+    self->id = g_strdup (shown->node->id);
+    self->port = shown->port;
     g_free (self->export_name);
     self->export_name = g_strdup_printf ("%s-%s.csv", shown->node->id, port);
     show_table (self, NULL);

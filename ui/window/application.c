@@ -14,27 +14,17 @@ static const struct {
   const char *action;
   const char *keys[3];
 } accelerators[] = {
-  { "app.new-window", { "<Control>n" } },
-  { "app.quit", { "<Control>q" } },
-  { "window.close", { "<Control>w" } },
-  { "win.open", { "<Control>o" } },
-  { "win.add-files", { "<Control>i" } },
-  { "win.save", { "<Control>s" } },
-  { "win.save-as", { "<Control><Shift>s" } },
-  { "win.run", { "<Control>r", "F5" } },
-  { "win.cancel-run", { "<Control>period" } },
-  { "win.save-result", { "<Control><Shift>e" } },
-  { "win.parameters", { "<Control>p" } },
-  { "win.search", { "<Control>k" } },
-  { "win.next-pane", { "F6" } },
-  { "win.previous-pane", { "<Shift>F6" } },
-  { "win.show-palette", { "F9" } },
-  { "win.show-inspector", { "<Shift>F9" } },
-  { "win.show-preview", { "<Control>F9" } },
-  { "win.shortcuts", { "<Control>question" } },
-  { "canvas.zoom-in", { "<Control>plus", "<Control>equal" } },
-  { "canvas.zoom-out", { "<Control>minus" } },
-  { "canvas.zoom-normal", { "<Control>0" } },
+  { "app.new-window", { "<Control>n" } },       { "app.quit", { "<Control>q" } },
+  { "window.close", { "<Control>w" } },         { "win.open", { "<Control>o" } },
+  { "win.add-files", { "<Control>i" } },        { "win.save", { "<Control>s" } },
+  { "win.save-as", { "<Control><Shift>s" } },   { "win.run", { "<Control>r", "F5" } },
+  { "win.cancel-run", { "<Control>period" } },  { "win.save-result", { "<Control><Shift>e" } },
+  { "win.parameters", { "<Control>p" } },       { "win.plan", { "<Control>l" } },
+  { "win.search", { "<Control>k" } },           { "win.next-pane", { "F6" } },
+  { "win.previous-pane", { "<Shift>F6" } },     { "win.show-palette", { "F9" } },
+  { "win.show-inspector", { "<Shift>F9" } },    { "win.show-preview", { "<Control>F9" } },
+  { "win.shortcuts", { "<Control>question" } }, { "canvas.zoom-in", { "<Control>plus", "<Control>equal" } },
+  { "canvas.zoom-out", { "<Control>minus" } },  { "canvas.zoom-normal", { "<Control>0" } },
 };
 
 static void

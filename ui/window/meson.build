@@ -6,6 +6,7 @@ ui_sources += files(
   'offers.c',
   'panes.c',
   'parameters.c',
+  'plan.c',
   'run.c',
   'start.c',
   'window.c',

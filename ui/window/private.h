@@ -18,6 +18,9 @@ struct _TnWindow {
   TnWindowCommand after_saving;
   gboolean may_close;
   TnRun *run;
+  TnPipeline *ran_pipeline; /* as it was at the last run, if that succeeded */
+  GArray *ran_steps;        /* of TnExplainedStep */
+  GtkWindow *plan;
   gboolean run_wanted; /* as soon as the keys are in */
   GtkNativeDialog *chooser;
   TnFilesChosen chosen;
@@ -83,6 +86,11 @@ void tn_window_run (TnWindow *self);
 void tn_window_cancel_run (TnWindow *self);
 /* Asks where to save the table that is shown, adds the node that writes it, and runs. */
 void tn_window_save_result (TnWindow *self);
+
+/* plan.c */
+void tn_window_show_plan (TnWindow *window);
+/* Takes the steps of a run, or NULL, for the plan to show. */
+void tn_window_keep_run (TnWindow *self, TnPipeline *pipeline, GArray *steps);
 
 /* parameters.c */
 void tn_window_show_parameters (TnWindow *window);

@@ -1,5 +1,5 @@
 /* Run: writes the pipeline's outputs, with the same engine as `tenon run`. */
-#include "engine/run.h"
+#include "engine/explain.h"
 #include "model/background.h"
 #include "model/naming.h"
 #include "model/roles.h"
@@ -14,6 +14,7 @@ struct TnRun {
   GPtrArray *targets;
   GCancellable *cancellable;
   TnLog log;
+  GArray *steps;
   int progress; /* atomic, out of WHOLE */
   guint ticker;
 };
@@ -71,7 +72,8 @@ work (GTask *task, G_GNUC_UNUSED gpointer source, gpointer data, G_GNUC_UNUSED G
 {
   TnRun *run = data;
   const TnRunOptions options = { .cancellable = run->cancellable, .progress = progressed, .context = run };
-  g_task_return_boolean (task, tn_run (run->pipeline, &options, &run->log));
+  run->steps = tn_explain (run->pipeline, TRUE, &options, &run->log);
+  g_task_return_boolean (task, run->steps != NULL);
 }
 
 static void
@@ -121,6 +123,7 @@ ended (GObject *source, GAsyncResult *result, gpointer application)
       announce_failure (self, &run->log);
   }
   g_clear_handle_id (&run->ticker, g_source_remove);
+  tn_window_keep_run (self, run->pipeline, run->steps);
   tn_pipeline_unref (run->pipeline);
   g_ptr_array_unref (run->targets);
   g_object_unref (run->cancellable);

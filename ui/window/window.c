@@ -40,6 +40,7 @@ static const struct {
   { "save-result", tn_window_save_result },
   { "copy-command", tn_window_copy_command },
   { "parameters", tn_window_show_parameters },
+  { "plan", tn_window_show_plan },
   { "search", tn_window_focus_palette },
   { "focus-canvas", tn_window_focus_canvas },
   { "next-pane", tn_window_focus_next_pane },
@@ -144,6 +145,7 @@ document_changed (TnWindow *self)
                          tn_document_get_redo_label (self->document));
   tn_window_enable (self, "run", has_nodes && self->run == NULL);
   tn_window_enable (self, "copy-command", has_nodes);
+  tn_window_enable (self, "plan", has_nodes);
   tn_window_update_panes (self);
 }
 
@@ -202,6 +204,7 @@ tn_window_dispose (GObject *object)
 {
   TnWindow *self = TN_WINDOW (object);
   g_clear_pointer (&self->recovery, tn_recovery_free);
+  g_clear_pointer (&self->plan, gtk_window_destroy);
   g_clear_weak_pointer (&self->toast);
   g_clear_object (&self->chooser);
   G_OBJECT_CLASS (tn_window_parent_class)->dispose (object);
@@ -211,6 +214,7 @@ static void
 tn_window_finalize (GObject *object)
 {
   TnWindow *self = TN_WINDOW (object);
+  tn_window_keep_run (self, NULL, NULL);
   g_object_unref (self->document);
   g_free (self->untitled_name);
   g_free (self->file_version);

@@ -3,9 +3,7 @@
 #pragma once
 
 #include "blocks/block.h"
-#include "fuzzy/fuzzy.h"
-
-typedef enum { TN_VERDICT_ACCEPTED, TN_VERDICT_REJECTED, TN_VERDICT_MANUAL } TnVerdict;
+#include "blocks/review.h"
 
 typedef struct {
   TnVerdict verdict;

@@ -55,7 +55,7 @@ fill_histogram (TnFuzzyReview *review)
     else if (partner->status == TN_PAIR_ACCEPTED)
       histogram->n_accepted++;
     else
-      histogram->bins[partner->score / (TN_SCORE_ONE / (TN_REVIEW_BINS - 1))]++;
+      histogram->bins[partner->score / TN_REVIEW_BIN_WIDTH]++;
   }
 }
 

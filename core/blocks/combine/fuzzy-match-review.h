@@ -19,9 +19,11 @@
 
 /* A review sees scores down to this, or to the threshold where that is lower. */
 #define TN_REVIEW_LEAST (TN_SCORE_ONE / 10 * 3)
-#define TN_REVIEW_BINS 101
 
 typedef struct TnFuzzyReview TnFuzzyReview;
+
+/* The same, as the window takes it. */
+extern const TnReviewer tn_fuzzy_reviewer;
 
 /* Keeps the tables, and nothing of the settings. It costs about as much as a run at TN_REVIEW_LEAST. NULL,
  * with an error in the log, if the settings do not fit the tables; with none, it was cancelled or memory ran
@@ -36,36 +38,9 @@ TnScore tn_fuzzy_review_threshold (const TnFuzzyReview *review);
  * for the left table and 1 for the right. */
 const guint *tn_fuzzy_review_columns (const TnFuzzyReview *review, guint side, guint *count);
 
-/* Each left row counts once, by its best partner; with `oneToOne`, by the one that it gets. */
-typedef struct {
-  guint32 bins[TN_REVIEW_BINS]; /* bin n has the scores from n / 100 up to the next */
-  guint32 n_accepted;           /* these match at any threshold, and are in no bin */
-  guint32 n_without;            /* no partner reaches `least` */
-  TnScore least;
-} TnReviewHistogram;
-
 const TnReviewHistogram *tn_fuzzy_review_histogram (const TnFuzzyReview *review);
 /* Exactly how many left rows have a partner at a threshold from the histogram's `least` up. Quick. */
 guint32 tn_fuzzy_review_n_matched (const TnFuzzyReview *review, TnScore threshold);
-
-/* In the list's order. */
-typedef enum {
-  TN_REVIEW_DOUBTFUL,  /* a match that is tied or differs in a number; the lowest score first */
-  TN_REVIEW_AUTOMATIC, /* any other match; the lowest score first */
-  TN_REVIEW_NEAR_MISS, /* below the threshold; the highest score first */
-  TN_REVIEW_UNMATCHED, /* no partner to propose */
-  TN_REVIEW_DECIDED,   /* accepted, made by hand, or said to have no partner */
-} TnReviewSection;
-
-typedef struct {
-  guint32 left_row;
-  guint32 right_row;   /* or TN_NO_ROW */
-  guint32 n_left_rows; /* that a decision on this one settles; the others are not listed */
-  TnScore score;
-  TnReviewSection section;
-  gboolean tied;
-  gboolean differs_in_number; /* a scored column differs only in its digits: Store 101, Store 102 */
-} TnReviewItem;
 
 /* Sorts the list for a threshold from the histogram's `least` up; it lasts until the next call. With `keep`
  * "all" it has every pair at the settings' threshold, and the best one of any other row. */

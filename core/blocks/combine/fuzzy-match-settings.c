@@ -84,7 +84,7 @@ const TnSetting tn_fuzzy_settings[] = {
     .section = N_ ("Review"), .advanced = TRUE, .item = &id_items[TN_RIGHT],
     .help = N_ ("The same for its right row.") },
   { "decisions", N_ ("Decisions"), TN_SETTING_LIST, offsetof (TnSettings, decisions),
-    .section = N_ ("Review"), .advanced = TRUE, .item = &tn_decision_item,
+    .section = N_ ("Review"), .advanced = TRUE, .is_reviewed = TRUE, .item = &tn_decision_item,
     .help =
       N_ ("Pairs that were accepted, rejected or made by hand. Each holds for every row with its values, "
           "in any file.") },

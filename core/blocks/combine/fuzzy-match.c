@@ -1,6 +1,7 @@
 #include "base/phrase.h"
 #include "blocks/combine/combine-sql.h"
 #include "blocks/combine/fuzzy-match-plan.h"
+#include "blocks/combine/fuzzy-match-review.h"
 #include "blocks/matching/own-column.h"
 #include "blocks/matching/report-fuzzy.h"
 #include "match/suggest.h"
@@ -301,5 +302,6 @@ const TnBlock tn_block_fuzzy_match = {
   .generate = generate,
   .conclude = conclude,
   .clear = clear,
+  .reviewer = &tn_fuzzy_reviewer,
   .report = report,
 };

@@ -10,6 +10,7 @@ core_sources += files(
   'reconcile-plan.c',
   'reconcile-report.c',
   'reconcile-result.c',
+  'reconcile-reviewer.c',
   'reconcile-settings.c',
   '../matching/named-rows.c',
   '../matching/own-column.c',

@@ -115,7 +115,7 @@ const TnSetting tn_reconcile_settings[] = {
               N_ ("The name of the column that is true where another row was as close.")),
   TN_MATCH_SETTINGS_WITH (offsetof (TnSettings, match), "[\"case\", \"spaces\"]", tn_reconcile_expectations),
   { "manualMatches", N_ ("Matches made by hand"), TN_SETTING_LIST, offsetof (TnSettings, manual),
-    .section = N_ ("Review"), .advanced = TRUE, .item = &manual_item,
+    .section = N_ ("Review"), .advanced = TRUE, .is_reviewed = TRUE, .item = &manual_item,
     .help = N_ ("Rows that belong together whatever their amounts, named by their values. They are matched "
                 "before the first pass.") },
   { 0 },

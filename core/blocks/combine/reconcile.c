@@ -1,5 +1,6 @@
 #include "blocks/combine/reconcile-notes.h"
 #include "blocks/combine/reconcile-report.h"
+#include "blocks/combine/reconcile-reviewer.h"
 #include "match/suggest.h"
 
 struct TnState {
@@ -145,5 +146,6 @@ const TnBlock tn_block_reconcile = {
   .generate = generate,
   .conclude = conclude,
   .clear = clear,
+  .reviewer = &tn_reconcile_reviewer,
   .report = report,
 };

@@ -1,0 +1,295 @@
+/* The Review tab, for a block that has a TnReviewer. It follows the document by itself, because a node that
+ * stops until its pairs are reviewed has no table to be shown. */
+#include "base/phrase.h"
+#include "inspector/parts.h"
+#include "preview/long-list.h"
+#include "preview/page.h"
+#include "preview/partner-chooser.h"
+#include "preview/review-row.h"
+#include "preview/score-chart.h"
+
+#define TN_TYPE_REVIEW_TAB (tn_review_tab_get_type ())
+G_DECLARE_FINAL_TYPE (TnReviewTab, tn_review_tab, TN, REVIEW_TAB, AdwBin)
+
+enum { SCORES_WIDTH = 200 };
+
+typedef enum { ACCEPT, REJECT, BY_HAND, NO_PARTNER, FORGET, N_COMMANDS } Command;
+
+static const struct {
+  const char *action, *label, *key, *help;
+} commands[] = {
+  [ACCEPT] = { "review.accept", N_ ("Accept"), "a", N_ ("These two rows are a pair") },
+  [REJECT] = { "review.reject", N_ ("Reject"), "r", N_ ("They are not; bring up the next candidate") },
+  [BY_HAND] = { "review.by-hand", N_ ("By Hand…"), "h", N_ ("Search the right table for the partner") },
+  [NO_PARTNER] = { "review.no-partner", N_ ("No Partner"), "n", N_ ("The left row has no partner") },
+  [FORGET] = { "review.forget", N_ ("Forget"), "f", N_ ("Forget what was decided about the left row") },
+};
+
+struct _TnReviewTab {
+  AdwBin parent_instance;
+  TnReviewSession session;
+  GtkStack *stack;
+  GtkWidget *content, *notice, *scores, *heads;
+  GtkLabel *progress;
+  TnScoreChart *chart;
+  TnLongList *list;
+  TnPartnerChooser *chooser;
+  GtkWidget *buttons[N_COMMANDS];
+  gboolean is_showing;
+};
+
+G_DEFINE_FINAL_TYPE (TnReviewTab, tn_review_tab, ADW_TYPE_BIN)
+
+static char *
+fill_row (GtkWidget *row, guint position, GtkWidget *owner)
+{
+  TnReviewTab *self = TN_REVIEW_TAB (owner);
+
+  return tn_review_row_show (row, self->session.review,
+                             &g_array_index (self->session.items, TnReviewItem, position),
+                             tn_score_chart_get_threshold (self->chart));
+}
+
+static void
+enable_commands (TnReviewTab *self)
+{
+  const TnReviewItem *item = tn_review_session_item (&self->session);
+  const gboolean proposes = self->session.reviewer != NULL && self->session.reviewer->threshold != NULL;
+
+  for (Command command = 0; command < N_COMMANDS; command++) {
+    const gboolean is_offered = proposes || command == BY_HAND;
+    gtk_widget_set_visible (self->buttons[command], is_offered);
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), commands[command].action,
+                                   is_offered && item != NULL &&
+                                     (proposes || item->section != TN_REVIEW_DECIDED) &&
+                                     (command > REJECT || item->right_row != TN_NO_ROW));
+  }
+}
+
+static void
+show_items (TnReviewTab *self)
+{
+  const GArray *items = self->session.items;
+  const TnScore threshold = tn_score_chart_get_threshold (self->chart);
+  guint counts[TN_REVIEW_DECIDED + 1] = { 0 };
+
+  for (guint i = 0; items != NULL && i < items->len; i++)
+    counts[tn_review_section_at (&g_array_index (items, TnReviewItem, i), threshold)]++;
+  g_autofree char *progress =
+    g_strdup_printf (_ ("Doubtful: %s\nOther matches: %s\nNear misses: %s\nDecided: %s"),
+                     tn_count (counts[TN_REVIEW_DOUBTFUL]).text, tn_count (counts[TN_REVIEW_AUTOMATIC]).text,
+                     tn_count (counts[TN_REVIEW_NEAR_MISS]).text, tn_count (counts[TN_REVIEW_DECIDED]).text);
+  gtk_label_set_text (self->progress, progress);
+  tn_long_list_refill (self->list, items != NULL ? items->len : 0);
+}
+
+static void
+on_session_changed (GtkWidget *owner)
+{
+  TnReviewTab *self = TN_REVIEW_TAB (owner);
+  TnReviewSession *session = &self->session;
+  const TnReview *review = session->review;
+  const gboolean has_scores = review != NULL && review->histogram != NULL;
+  const gboolean has_items = review != NULL && review->n_items > 0;
+
+  self->is_showing = TRUE;
+  tn_partner_chooser_follow (self->chooser);
+  tn_score_chart_show (self->chart, has_scores ? review : NULL,
+                       has_scores && tn_review_session_owns_threshold (session));
+  gtk_widget_set_visible (self->scores, has_scores);
+  show_items (self);
+  if (has_items) {
+    session->cursor = MIN (session->cursor, session->items->len - 1);
+    tn_review_row_show_heads (self->heads, review);
+    if (session->cursor != tn_long_list_get_cursor (self->list))
+      tn_long_list_move_cursor (self->list, session->cursor);
+  }
+  gtk_label_set_text (GTK_LABEL (self->notice), review != NULL ? _ ("No left row is waiting for a partner.")
+                                                : session->problem != NULL ? session->problem
+                                                                           : _ ("Looking for pairs…"));
+  gtk_stack_set_visible_child (self->stack, has_items ? self->content : self->notice);
+  enable_commands (self);
+  self->is_showing = FALSE;
+}
+
+static void
+on_moved (TnReviewTab *self)
+{
+  if (self->is_showing)
+    return;
+  self->session.cursor = tn_long_list_get_cursor (self->list);
+  enable_commands (self);
+}
+
+static void
+on_threshold_settled (TnReviewTab *self)
+{
+  tn_review_session_set_threshold (
+    &self->session, (guint) (tn_score_chart_get_threshold (self->chart) / TN_REVIEW_BIN_WIDTH));
+}
+
+static void
+choose_by_hand (TnReviewTab *self)
+{
+  if (gtk_widget_get_sensitive (self->buttons[BY_HAND]))
+    gtk_popover_popup (GTK_POPOVER (self->chooser));
+}
+
+static void
+on_command (GtkWidget *widget, const char *action, GVariant *parameter G_GNUC_UNUSED)
+{
+  TnReviewTab *self = TN_REVIEW_TAB (widget);
+  const TnReviewItem *item = tn_review_session_item (&self->session);
+  const TnFuzzyPartner shown = { item->score, .row = item->right_row };
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->list));
+  if (g_str_equal (action, commands[ACCEPT].action))
+    tn_review_session_decide (&self->session, shown, TN_VERDICT_ACCEPTED);
+  else if (g_str_equal (action, commands[REJECT].action))
+    tn_review_session_decide (&self->session, shown, TN_VERDICT_REJECTED);
+  else if (g_str_equal (action, commands[NO_PARTNER].action))
+    tn_review_session_decide (&self->session, (TnFuzzyPartner){ .row = TN_NO_ROW }, TN_VERDICT_REJECTED);
+  else if (g_str_equal (action, commands[FORGET].action))
+    tn_review_session_forget (&self->session);
+  else
+    choose_by_hand (self);
+}
+
+static void
+follow (TnReviewTab *self)
+{
+  tn_review_session_follow (&self->session);
+}
+
+static gboolean
+tn_review_tab_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (TN_REVIEW_TAB (widget)->list));
+}
+
+static void
+tn_review_tab_dispose (GObject *object)
+{
+  TnReviewTab *self = TN_REVIEW_TAB (object);
+
+  if (self->chooser != NULL) {
+    g_signal_handlers_disconnect_by_data (self->session.document, self);
+    tn_review_session_clear (&self->session);
+    on_session_changed (GTK_WIDGET (self));
+    gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->chooser)));
+  }
+  G_OBJECT_CLASS (tn_review_tab_parent_class)->dispose (object);
+}
+
+static void
+tn_review_tab_class_init (TnReviewTabClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = tn_review_tab_dispose;
+  widget_class->grab_focus = tn_review_tab_grab_focus;
+  gtk_widget_class_set_css_name (widget_class, "review");
+  for (Command command = 0; command < N_COMMANDS; command++)
+    gtk_widget_class_install_action (widget_class, commands[command].action, NULL, on_command);
+}
+
+static GtkWidget *
+command_button_new (Command command)
+{
+  GtkBox *face = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 6, NULL);
+  g_autofree char *key = gtk_accelerator_get_label (gdk_keyval_from_name (commands[command].key), 0);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", face, "action-name", commands[command].action,
+                                    "tooltip-text", _ (commands[command].help), NULL);
+
+  gtk_box_append (face, tn_label_new (_ (commands[command].label), NULL));
+  gtk_box_append (face, tn_label_new (key, "key"));
+  tn_set_accessible_name (button, _ (commands[command].label));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_KEY_SHORTCUTS, key, -1);
+  return button;
+}
+
+static GtkWidget *
+pairs_new (TnReviewTab *self)
+{
+  static const TnRowMaker maker = { tn_review_row_new, fill_row, .activates_on_click = FALSE };
+  GtkBox *pairs = tn_box_new (GTK_ORIENTATION_VERTICAL, 0, NULL);
+  GtkBox *verdicts = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 4, "verdicts");
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  self->heads = tn_review_row_new ();
+  self->list = tn_long_list_new (_ ("Pairs to review"), &maker, GTK_WIDGET (self));
+  gtk_widget_add_css_class (self->heads, "heads");
+  gtk_widget_add_css_class (GTK_WIDGET (self->list), "pairs");
+  for (Command command = 0; command < N_COMMANDS; command++) {
+    gtk_box_append (verdicts, self->buttons[command] = command_button_new (command));
+    gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands[command].key),
+                        gtk_named_action_new (commands[command].action)));
+  }
+  gtk_widget_add_controller (GTK_WIDGET (self->list), keys);
+  g_object_connect (self->list, "swapped-signal::moved", on_moved, self, "swapped-signal::activated",
+                    choose_by_hand, self, NULL);
+
+  self->chooser = tn_partner_chooser_new (&self->session);
+  gtk_popover_set_position (GTK_POPOVER (self->chooser), GTK_POS_TOP);
+  gtk_widget_set_parent (GTK_WIDGET (self->chooser), self->buttons[BY_HAND]);
+  g_signal_connect_swapped (self->chooser, "closed", G_CALLBACK (gtk_widget_grab_focus), self->list);
+
+  gtk_widget_set_hexpand (GTK_WIDGET (pairs), TRUE);
+  gtk_box_append (pairs, self->heads);
+  gtk_box_append (pairs, GTK_WIDGET (self->list));
+  gtk_box_append (pairs, GTK_WIDGET (verdicts));
+  return GTK_WIDGET (pairs);
+}
+
+static GtkWidget *
+scores_new (TnReviewTab *self)
+{
+  GtkBox *scores = tn_box_new (GTK_ORIENTATION_VERTICAL, 6, "scores");
+
+  self->chart = tn_score_chart_new ();
+  self->progress = GTK_LABEL (tn_paragraph_new ("", "dim-label caption numeric"));
+  gtk_widget_set_size_request (GTK_WIDGET (self->chart), SCORES_WIDTH, -1);
+  gtk_box_append (scores, GTK_WIDGET (self->chart));
+  gtk_box_append (scores, GTK_WIDGET (self->progress));
+  g_object_connect (self->chart, "swapped-signal::moved", show_items, self, "swapped-signal::settled",
+                    on_threshold_settled, self, NULL);
+  return GTK_WIDGET (scores);
+}
+
+static void
+tn_review_tab_init (TnReviewTab *self)
+{
+  GtkBox *both = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 0, NULL);
+
+  gtk_box_append (both, self->scores = scores_new (self));
+  gtk_box_append (both, pairs_new (self));
+  self->content = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", both, NULL);
+  self->notice = tn_paragraph_new ("", "dim-label notice");
+  gtk_label_set_xalign (GTK_LABEL (self->notice), 0.5F);
+  self->stack = GTK_STACK (gtk_stack_new ());
+  gtk_stack_add_child (self->stack, self->notice);
+  gtk_stack_add_child (self->stack, self->content);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->stack));
+  g_signal_connect_after (self, "map", G_CALLBACK (follow), NULL);
+}
+
+static GtkWidget *
+create (TnDocument *document)
+{
+  TnReviewTab *self = g_object_new (TN_TYPE_REVIEW_TAB, NULL);
+
+  self->session = (TnReviewSession){ document, GTK_WIDGET (self), .changed = on_session_changed };
+  g_object_connect (document, "swapped-signal::changed", follow, self, "swapped-signal::selection-changed",
+                    follow, self, "swapped-signal::outcome-changed", follow, self, NULL);
+  return GTK_WIDGET (self);
+}
+
+static gboolean
+suits (const TnBlock *block)
+{
+  return block->reviewer != NULL;
+}
+
+const TnPage tn_review_page = { "review", N_ ("Review"), suits, .create = create };

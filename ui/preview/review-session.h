@@ -1,0 +1,46 @@
+/* The review of the node that is shown. A decision shows in the list at once, and goes into the settings; the
+ * review is then made again on another thread. The list keeps its order until anything but the decisions
+ * changes, so that the user does not lose the place. */
+#pragma once
+
+#include "blocks/review.h"
+#include "model/document.h"
+
+#include <gtk/gtk.h>
+
+typedef struct TnReviewSession TnReviewSession;
+
+struct TnReviewSession {
+  TnDocument *document;
+  GtkWidget *owner;
+  /* Called when anything below has changed, apart from the cursor alone. */
+  void (*changed) (GtkWidget *owner);
+
+  const TnReviewer *reviewer;
+  TnReview *review; /* NULL until the first is made, or with a problem */
+  char *problem;
+  GArray *items; /* of TnReviewItem, while there is a review */
+  guint cursor;
+
+  /* Private. */
+  char *id;
+  char *question; /* what the latest review was asked for, together with `inputs` */
+  TnTable *inputs[2];
+  char *basis;      /* what the order depends on */
+  GArray *rejected; /* the items that were rejected since the review was made */
+  GCancellable *working;
+};
+
+void tn_review_session_clear (TnReviewSession *self);
+/* Catches up with the document. It starts no work while the owner is out of sight. */
+void tn_review_session_follow (TnReviewSession *self);
+
+/* The one at the cursor, or NULL. */
+TnReviewItem *tn_review_session_item (const TnReviewSession *self);
+/* Each of these is one step to undo. A rejection brings up the next candidate; any other verdict moves on. */
+void tn_review_session_decide (TnReviewSession *self, TnFuzzyPartner partner, TnVerdict verdict);
+void tn_review_session_forget (TnReviewSession *self);
+
+/* FALSE where a parameter sets it. */
+gboolean tn_review_session_owns_threshold (const TnReviewSession *self);
+void tn_review_session_set_threshold (TnReviewSession *self, guint percent);

@@ -1,0 +1,302 @@
+/* The plan: the steps that `tenon explain` prints, in a window that follows the pipeline. */
+#include "base/phrase.h"
+#include "canvas/widgets.h"
+#include "engine/explain-words.h"
+#include "model/evaluator.h"
+#include "model/naming.h"
+#include "preview/chore.h"
+#include "preview/long-list.h"
+#include "view/visible.h"
+#include "window/private.h"
+
+enum { MOST_COLUMNS = 120, MOST_CHARACTERS = 60, DIM = 0x9800 };
+
+#define TN_TYPE_PLAN (tn_plan_get_type ())
+G_DECLARE_FINAL_TYPE (TnPlan, tn_plan, TN, PLAN, AdwWindow)
+
+struct _TnPlan {
+  AdwWindow parent_instance;
+  TnWindow *window;
+  AdwWindowTitle *title;
+  GtkLabel *notice;
+  TnLongList *list;
+
+  TnPipeline *pipeline; /* that the steps are of, or are being made for */
+  GArray *steps;
+  gboolean has_run;
+  double longest; /* seconds */
+  GCancellable *planning;
+};
+
+G_DEFINE_FINAL_TYPE (TnPlan, tn_plan, ADW_TYPE_WINDOW)
+
+struct TnChore {
+  TnPlan *plan;
+  TnPipeline *pipeline;
+  GArray *steps;
+  TnLog log;
+};
+
+static void
+append_styled (GString *text, PangoAttrList *styles, const char *part, PangoAttribute *style)
+{
+  style->start_index = (guint) text->len;
+  style->end_index = (guint) g_string_append (text, part)->len;
+  pango_attr_list_insert (styles, style);
+}
+
+static void
+show_columns (GtkWidget *label, const TnSchema *schema)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (PangoAttrList) styles = pango_attr_list_new ();
+  const guint count = schema != NULL ? schema->n_columns : 0;
+
+  for (guint i = 0; i < MIN (count, MOST_COLUMNS); i++) {
+    const TnColumn *column = &schema->columns[i];
+    const gboolean is_marked = column->role != TN_ROLE_CARRIED;
+    g_autofree char *name = tn_visible_text (tn_text (column->name), MOST_CHARACTERS);
+    g_autofree char *marked = g_strdup_printf ("%c\u00A0%s", tn_role_mark (column->role), name);
+
+    append_styled (text, styles, is_marked ? marked : name,
+                   pango_attr_weight_new (is_marked ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL));
+    g_string_append (text, "\u00A0");
+    append_styled (text, styles, tn_kind_label (column->type.kind), pango_attr_foreground_alpha_new (DIM));
+    g_string_append (text, i + 1 < count ? ",  " : "");
+  }
+  if (count > MOST_COLUMNS)
+    g_string_append_printf (text, _ ("and %s more"), tn_count (count - MOST_COLUMNS).text);
+  g_object_set (label, "label", text->str, "attributes", styles, "visible", count > 0, NULL);
+}
+
+static GtkWidget *
+make_row (void)
+{
+  return GTK_WIDGET (tn_box_new (GTK_ORIENTATION_HORIZONTAL, 12, NULL));
+}
+
+static void
+add_words (GtkBox *box, GString *spoken, GtkWidget *label)
+{
+  const char *text = gtk_label_get_text (GTK_LABEL (label));
+
+  gtk_widget_set_visible (label, *text != '\0');
+  g_string_append_printf (spoken, "%s\n", text);
+  gtk_box_append (box, label);
+}
+
+static char *
+fill_row (GtkWidget *row, guint position, GtkWidget *owner)
+{
+  const TnPlan *self = TN_PLAN (owner);
+  const TnExplainedStep *step = &g_array_index (self->steps, TnExplainedStep, position);
+  GtkBox *words = tn_box_new (GTK_ORIENTATION_VERTICAL, 4, NULL);
+  GtkWidget *tile = tn_tile_new (step->block), *columns = tn_paragraph_new ("", NULL);
+  g_autofree char *heading = tn_step_heading (step, self->pipeline);
+  g_autofree char *title = g_strdup_printf ("%s: %s", step->id, heading);
+  g_auto (GStrv) remarks = tn_step_remarks (step);
+  g_autofree char *remark = g_strjoinv ("\n", remarks);
+  GString *spoken = g_string_new (NULL);
+
+  show_columns (columns, tn_step_columns (step));
+  add_words (words, spoken, tn_paragraph_new (title, "heading"));
+  add_words (words, spoken, columns);
+  add_words (words, spoken, tn_paragraph_new (remark, "caption"));
+  if (self->has_run) {
+    g_autofree char *figures = tn_step_figures (step);
+    add_words (words, spoken, tn_paragraph_new (figures, "caption accent"));
+    gtk_box_append (words, g_object_new (GTK_TYPE_PROGRESS_BAR, "fraction", step->seconds / self->longest,
+                                         "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+  }
+  gtk_widget_set_hexpand (GTK_WIDGET (words), TRUE);
+  gtk_widget_set_valign (tile, GTK_ALIGN_START);
+  tn_box_empty (GTK_BOX (row));
+  gtk_box_append (GTK_BOX (row), tile);
+  gtk_box_append (GTK_BOX (row), GTK_WIDGET (words));
+  return g_string_free (spoken, FALSE);
+}
+
+/* `steps` may be NULL. */
+static void
+show_steps (TnPlan *self, TnPipeline *pipeline, GArray *steps, const char *notice)
+{
+  g_autoptr (TnPipeline) old_pipeline = self->pipeline;
+  g_autoptr (GArray) old_steps = self->steps;
+
+  self->pipeline = tn_pipeline_ref (pipeline);
+  self->steps = steps != NULL ? g_array_ref (steps) : NULL;
+  self->has_run = steps != NULL && steps == self->window->ran_steps;
+  self->longest = G_MINDOUBLE;
+  for (guint i = 0; steps != NULL && i < steps->len; i++)
+    self->longest = MAX (self->longest, g_array_index (steps, TnExplainedStep, i).seconds);
+  adw_window_title_set_subtitle (self->title, self->has_run ? _ ("With the rows and times of the last run")
+                                                            : _ ("Run the pipeline to add rows and times"));
+  g_object_set (self->notice, "label", notice, "visible", steps == NULL, NULL);
+  tn_long_list_refill (self->list, steps != NULL ? steps->len : 0);
+  if (old_steps == NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->list));
+}
+
+static void
+make_plan (TnChore *chore, TnWorkers *workers)
+{
+  const TnRunOptions options = { .cancellable = tn_workers_cancellable (workers) };
+  chore->steps = tn_explain (chore->pipeline, FALSE, &options, &chore->log);
+}
+
+static void
+take_plan (TnChore *chore)
+{
+  const TnMessage *error = tn_log_find (&chore->log, TN_ERROR);
+  const TnNode *node =
+    error != NULL && error->node != NULL ? tn_pipeline_node (chore->pipeline, error->node) : NULL;
+  g_autofree char *title = node != NULL ? tn_node_title (node) : g_strdup (_ ("The pipeline"));
+  g_autofree char *notice = g_strdup_printf (_ ("There is no plan until this is put right.\n\n%s: %s"), title,
+                                             error != NULL ? error->text : "");
+
+  show_steps (chore->plan, chore->pipeline, chore->steps, notice);
+}
+
+static void
+free_chore (TnChore *chore)
+{
+  g_clear_pointer (&chore->steps, g_array_unref);
+  tn_pipeline_unref (chore->pipeline);
+  tn_log_clear (&chore->log);
+  g_free (chore);
+}
+
+/* Places, titles and notes make no difference. */
+static gboolean
+run_alike (const TnPipeline *a, const TnPipeline *b)
+{
+  if (a == NULL || a->n_nodes != b->n_nodes || !g_str_equal (a->parameters, b->parameters))
+    return FALSE;
+  for (guint i = 0; i < a->n_nodes; i++)
+    if (!g_str_equal (a->nodes[i]->id, b->nodes[i]->id) || a->nodes[i]->block != b->nodes[i]->block ||
+        !g_str_equal (a->nodes[i]->settings, b->nodes[i]->settings) ||
+        !tn_nodes_have_same_wires (a->nodes[i], b->nodes[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+update (TnPlan *self)
+{
+  static const TnChoreSteps steps = { make_plan, take_plan, free_chore };
+  const TnWindow *window = self->window;
+  TnPipeline *pipeline = tn_document_get_pipeline (window->document);
+
+  tn_chore_cancel (&self->planning);
+  if (run_alike (window->ran_pipeline, pipeline))
+    show_steps (self, window->ran_pipeline, window->ran_steps, "");
+  else
+    tn_chore_start (&self->planning, &steps,
+                    tn_boxed (TnChore, self, .pipeline = tn_pipeline_ref (pipeline)));
+}
+
+/* After an edit or a change in a file, the previews come first. */
+static void
+on_busy_changed (TnPlan *self)
+{
+  if (!tn_document_is_busy (self->window->document))
+    update (self);
+}
+
+static void
+on_changed (TnPlan *self)
+{
+  if (!run_alike (self->pipeline, tn_document_get_pipeline (self->window->document)))
+    on_busy_changed (self);
+}
+
+static void
+on_activated (TnPlan *self)
+{
+  const char *id = g_array_index (self->steps, TnExplainedStep, tn_long_list_get_cursor (self->list)).id;
+
+  if (tn_document_get_node (self->window->document, id) != NULL)
+    tn_document_show (self->window->document, id, 0);
+}
+
+static void
+tn_plan_dispose (GObject *object)
+{
+  TnPlan *self = TN_PLAN (object);
+
+  if (self->window != NULL) {
+    g_signal_handlers_disconnect_by_data (self->window->document, self);
+    tn_long_list_refill (self->list, 0);
+    self->window->plan = NULL;
+  }
+  tn_chore_cancel (&self->planning);
+  g_clear_pointer (&self->steps, g_array_unref);
+  g_clear_pointer (&self->pipeline, tn_pipeline_unref);
+  g_clear_object (&self->window);
+  G_OBJECT_CLASS (tn_plan_parent_class)->dispose (object);
+}
+
+static void
+tn_plan_class_init (TnPlanClass *class)
+{
+  G_OBJECT_CLASS (class)->dispose = tn_plan_dispose;
+  gtk_widget_class_add_binding_action (GTK_WIDGET_CLASS (class), GDK_KEY_Escape, 0, "window.close", NULL);
+  gtk_widget_class_add_binding_action (GTK_WIDGET_CLASS (class), GDK_KEY_r, GDK_CONTROL_MASK, "win.run",
+                                       NULL);
+}
+
+static void
+tn_plan_init (TnPlan *self)
+{
+  static const TnRowMaker maker = { make_row, fill_row, .activates_on_click = TRUE };
+  GtkBox *box = tn_box_new (GTK_ORIENTATION_VERTICAL, 0, "plan");
+  GtkWidget *bar = adw_header_bar_new ();
+
+  self->title = ADW_WINDOW_TITLE (adw_window_title_new (_ ("Plan"), ""));
+  self->notice = GTK_LABEL (tn_paragraph_new (_ ("Looking at the files…"), NULL));
+  self->list = tn_long_list_new (_ ("Steps"), &maker, GTK_WIDGET (self));
+  g_object_set (self->notice, "margin-top", 24, "margin-start", 24, "margin-end", 24, NULL);
+  adw_header_bar_set_title_widget (ADW_HEADER_BAR (bar), GTK_WIDGET (self->title));
+  adw_header_bar_pack_start (ADW_HEADER_BAR (bar),
+                             g_object_new (GTK_TYPE_BUTTON, "label", _ ("_Run"), "use-underline", TRUE,
+                                           "action-name", "win.run", NULL));
+  gtk_box_append (box, bar);
+  gtk_box_append (box, GTK_WIDGET (self->notice));
+  gtk_box_append (box, GTK_WIDGET (self->list));
+  gtk_box_append (box,
+                  tn_paragraph_new (_ ("= marks a column that was matched on, and + one that was added."),
+                                    "legend dim-label caption"));
+  adw_window_set_content (ADW_WINDOW (self), GTK_WIDGET (box));
+  g_signal_connect_swapped (self->list, "activated", G_CALLBACK (on_activated), self);
+}
+
+void
+tn_window_show_plan (TnWindow *window)
+{
+  if (window->plan == NULL) {
+    TnPlan *self =
+      g_object_new (TN_TYPE_PLAN, "title", _ ("Plan"), "transient-for", window, "destroy-with-parent", TRUE,
+                    "default-width", 620, "default-height", 680, NULL);
+    window->plan = GTK_WINDOW (self);
+    self->window = g_object_ref (window);
+    tn_load_panel_styles ();
+    gtk_widget_insert_action_group (GTK_WIDGET (self), "win", G_ACTION_GROUP (window));
+    g_object_connect (window->document, "swapped-signal::changed", on_changed, self,
+                      "swapped-signal::notify::busy", on_busy_changed, self, NULL);
+    update (self);
+  }
+  gtk_window_present (window->plan);
+}
+
+void
+tn_window_keep_run (TnWindow *self, TnPipeline *pipeline, GArray *steps)
+{
+  g_clear_pointer (&self->ran_pipeline, tn_pipeline_unref);
+  g_clear_pointer (&self->ran_steps, g_array_unref);
+  if (steps != NULL) {
+    self->ran_pipeline = tn_pipeline_ref (pipeline);
+    self->ran_steps = steps;
+  }
+  if (self->plan != NULL)
+    update (TN_PLAN (self->plan));
+}
