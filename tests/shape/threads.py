@@ -16,7 +16,7 @@ def main(tenon):
         random_jobs.write_table(table, rng, 40000)
         for block, draw in random_jobs.SETTINGS.items():
             for settings in (draw(rng), draw(rng)):
-                results = {random_jobs.run(tenon, {"table": table}, block, settings, n) for n in (1, 5)}
+                results = {random_jobs.run(tenon, {"table": table}, block, settings, n) for n in (1, 9)}
                 if len(results) > 1:
                     sys.exit(f"{block} {settings} depends on the number of threads")
 

@@ -3,9 +3,9 @@
 #include "base/phrase.h"
 #include "compute/sort.h"
 
-/* Pairs in one chunk of the result, and in all the chunks of one step where that can be chosen. */
-#define PAIRS_PER_CHUNK 4096U
-#define PAIRS_PER_STEP (4 * PAIRS_PER_CHUNK)
+/* The most pairs in one chunk of the result, and as many as a step should make where that can be chosen. */
+#define PAIRS_PER_CHUNK 16384U
+#define PAIRS_PER_STEP 4096U
 #define LEAST_STEP 12U
 #define RANGE_STEP 1024U
 

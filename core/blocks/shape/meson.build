@@ -4,6 +4,7 @@ core_sources += files(
   'accumulate-cells.c',
   'accumulate-numbers.c',
   'grouping.c',
+  'lanes.c',
   'measure.c',
   'naming.c',
   'pile.c',

@@ -247,7 +247,7 @@ const TnBlock tn_block_pivot = {
              "cell are an error, so none is ever lost."),
   .aliases = TN_NAMES ("pivot table", "cross tab", "long to wide", "pivot_wider", "spread"),
   .category = TN_CATEGORY_SHAPE,
-  .inputs = tn_streamed_table,
+  .inputs = tn_numbered_table,
   .outputs = tn_result_port,
   .settings = declared,
   .settings_size = sizeof (TnSettings),

@@ -185,7 +185,7 @@ const TnBlock tn_block_summarize = {
              "maximum, first and last value keep their spelling."),
   .aliases = TN_NAMES ("group by", "aggregate", "total", "subtotal", "SUMIF", "COUNTIF", "average", "summarise"),
   .category = TN_CATEGORY_SHAPE,
-  .inputs = tn_streamed_table,
+  .inputs = tn_numbered_table,
   .outputs = tn_result_port,
   .settings = declared,
   .settings_size = sizeof (TnSettings),

@@ -1,7 +1,7 @@
 #include "blocks/shape/summary.h"
 
 #include "base/phrase.h"
-#include "blocks/shape/records.h"
+#include "blocks/shape/lanes.h"
 #include "blocks/shape/totals.h"
 #include "table/values.h"
 
@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
   char *name;
-  guint source; /* TN_NO_COLUMN for a count of rows */
-  TnMeasure work;
+  guint source;   /* TN_NO_COLUMN for a count of rows */
+  TnMeasure work; /* as each lane starts with it */
 } Measure;
 
 /* The groups that one chunk was the first to hold. */
@@ -31,15 +31,12 @@ struct TnSummary {
   const char *setting;
   TnGrouping grouping;
   GArray *sources, *measures, *pieces;
-  TnIdRecords records; /* each begins with its group's number of rows */
+  TnIdRecords layout;
+  TnLanes lanes;
 };
 
 struct TnParcel {
-  TnChunk *chunk;
-  TnArena arena;
-  guint32 *ids;
-  TnReading *readings; /* of each source */
-  guint32 *n_blanks;
+  Piece piece;
 };
 
 static void
@@ -51,10 +48,7 @@ clear_source (gpointer source)
 static void
 clear_measure (gpointer data)
 {
-  Measure *measure = data;
-
-  g_free (measure->name);
-  tn_pile_store_clear (&measure->work.store);
+  g_free (((Measure *) data)->name);
 }
 
 static void
@@ -87,7 +81,7 @@ tn_summary_new (TnGrouping *grouping, const char *setting)
     .pieces = new_array (sizeof (Piece), clear_piece),
   };
   *grouping = (TnGrouping){ 0 };
-  tn_id_records_reserve (&summary->records, sizeof (guint32));
+  tn_id_records_reserve (&summary->layout, sizeof (guint32));
   return summary;
 }
 
@@ -98,7 +92,7 @@ tn_summary_free (TnSummary *summary)
   g_array_unref (summary->sources);
   g_array_unref (summary->measures);
   g_array_unref (summary->pieces);
-  tn_id_records_clear (&summary->records);
+  tn_lanes_clear (&summary->lanes);
   g_free (summary);
 }
 
@@ -131,7 +125,7 @@ tn_summary_add_measure (TnSummary *summary, TnJob *job, const char *name, TnMeas
     return FALSE;
   if (column != TN_NO_COLUMN) {
     measure.source = find_source (summary, job, column, &measure.work);
-    measure.work.offset = tn_id_records_reserve (&summary->records, measure.work.accumulator->slot_size);
+    measure.work.offset = tn_id_records_reserve (&summary->layout, measure.work.accumulator->slot_size);
   }
   measure.name = g_strdup (name);
   g_array_append_val (summary->measures, measure);
@@ -142,6 +136,12 @@ tn_summary_add_measure (TnSummary *summary, TnJob *job, const char *name, TnMeas
 gboolean
 tn_summary_prepare (TnSummary *summary, const TnJob *job)
 {
+  g_autofree TnMeasure *works = g_new (TnMeasure, summary->measures->len);
+
+  for (guint i = 0; i < summary->measures->len; i++)
+    works[i] = g_array_index (summary->measures, Measure, i).work;
+  tn_lanes_init (&summary->lanes, &summary->layout, works, summary->measures->len,
+                 tn_workers_count (job->workers));
   for (guint i = 0; i < summary->sources->len; i++) {
     Source *source = &g_array_index (summary->sources, Source, i);
     if (source->form == TN_READ_PAIR && !tn_grouping_start (&source->pairs, job))
@@ -152,14 +152,14 @@ tn_summary_prepare (TnSummary *summary, const TnJob *job)
 }
 
 static gboolean
-read_source (const Source *source, const TnStep *step, TnParcel *parcel, TnReading *reading)
+read_source (const Source *source, const TnStep *step, const TnChunk *chunk, TnReading *reading)
 {
-  const guint32 n_rows = tn_chunk_n_rows (parcel->chunk);
-  TnArena *arena = &parcel->arena;
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  TnArena *arena = &step->worker->arena;
 
   reading->texts = tn_arena_new (arena, TnText, n_rows);
   reading->present = tn_arena_new (arena, guint8, n_rows);
-  tn_chunk_read (parcel->chunk, source->column, 0, n_rows, reading->texts);
+  tn_chunk_read (chunk, source->column, 0, n_rows, reading->texts);
 
   if (source->form == TN_READ_EXACT) {
     reading->exact = tn_arena_new (arena, TnExact, n_rows);
@@ -180,7 +180,7 @@ read_source (const Source *source, const TnStep *step, TnParcel *parcel, TnReadi
     tn_normalize (reading->composed, n_rows, 0, arena);
   } else if (source->form == TN_READ_PAIR) {
     reading->pairs = tn_arena_new (arena, guint32, n_rows);
-    return tn_grouping_identify (&source->pairs, step, parcel->chunk, reading->pairs);
+    return tn_grouping_identify (&source->pairs, step, chunk, reading->pairs);
   }
   return TRUE;
 }
@@ -195,105 +195,103 @@ count_blanks (const guint8 *present, guint32 n_rows)
   return n_blanks;
 }
 
-gboolean
-tn_summary_step (const TnSummary *summary, TnStep *step, TnChunk *chunk)
+/* Gives each measure the values that it reads. */
+static gboolean
+read_sources (const TnSummary *summary, const TnStep *step, const TnChunk *chunk,
+              const TnReading **of_measures)
+{
+  TnReading *readings = tn_arena_new (&step->worker->arena, TnReading, summary->sources->len);
+
+  for (guint i = 0; i < summary->sources->len; i++) {
+    Source *source = &g_array_index (summary->sources, Source, i);
+    if (!read_source (source, step, chunk, &readings[i]))
+      return FALSE;
+    __atomic_fetch_add (&source->n_blanks, count_blanks (readings[i].present, tn_chunk_n_rows (chunk)),
+                        __ATOMIC_RELAXED);
+  }
+  for (guint i = 0; i < summary->measures->len; i++) {
+    const guint source = g_array_index (summary->measures, Measure, i).source;
+    of_measures[i] = source != TN_NO_COLUMN ? &readings[source] : NULL;
+  }
+  return TRUE;
+}
+
+static TnCells *
+copy_keys (const TnGrouping *grouping, const TnChunk *chunk, const guint32 *rows, guint32 n_groups)
+{
+  g_autoptr (TnChunk) columns = tn_chunk_new (tn_chunk_n_rows (chunk));
+
+  for (guint i = 0; i < grouping->n_parts; i++)
+    tn_chunk_add_column (columns, chunk, grouping->parts[i].column);
+
+  g_autoptr (TnChunk) taken = tn_chunk_take (columns, rows, n_groups);
+  return taken != NULL ? tn_chunk_copy_cells (taken) : NULL;
+}
+
+/* Keeps a copy of the grouping cells of the rows that began a group. */
+static gboolean
+defer_piece (const TnSummary *summary, TnStep *step, const TnChunk *chunk, const guint32 *ids,
+             const guint8 *fresh)
 {
   const guint32 n_rows = tn_chunk_n_rows (chunk);
-  const guint n_sources = summary->sources->len;
-  TnParcel *parcel = g_new0 (TnParcel, 1);
+  guint32 *rows = tn_arena_new (&step->worker->arena, guint32, n_rows + 1);
+  guint32 n_groups = 0;
 
-  parcel->chunk = tn_chunk_ref (chunk);
-  parcel->ids = tn_arena_new (&parcel->arena, guint32, n_rows);
-  parcel->readings = tn_arena_new (&parcel->arena, TnReading, n_sources);
-  parcel->n_blanks = tn_arena_new (&parcel->arena, guint32, n_sources);
-
-  gboolean done = tn_grouping_identify (&summary->grouping, step, chunk, parcel->ids);
-  for (guint i = 0; done && i < n_sources; i++) {
-    done = read_source (&g_array_index (summary->sources, Source, i), step, parcel, &parcel->readings[i]);
-    parcel->n_blanks[i] = count_blanks (parcel->readings[i].present, n_rows);
+  if (memchr (fresh, TRUE, n_rows) == NULL)
+    return TRUE;
+  for (guint32 row = 0; row < n_rows; row++) {
+    rows[n_groups] = row;
+    n_groups += fresh[row];
   }
-  if (!done) {
-    tn_summary_free_parcel (parcel);
+
+  const gboolean has_keys = summary->grouping.n_parts > 0;
+  Piece piece = { has_keys ? copy_keys (&summary->grouping, chunk, rows, n_groups) : NULL,
+                  tn_new (guint32, n_groups), n_groups };
+  if (piece.ids == NULL || (has_keys && piece.keys == NULL)) {
+    clear_piece (&piece);
     return FALSE;
   }
-  return tn_step_defer (step, parcel,
-                        (gsize) n_rows * (tn_chunk_n_columns (chunk) + 2 * n_sources) * sizeof (TnText));
+  for (guint32 i = 0; i < n_groups; i++)
+    piece.ids[i] = ids[rows[i]];
+  return tn_step_defer (step, g_memdup2 (&(TnParcel){ piece }, sizeof (TnParcel)), sizeof (TnParcel));
+}
+
+gboolean
+tn_summary_step (TnSummary *summary, TnStep *step, TnChunk *chunk)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  TnArena *arena = &step->worker->arena;
+  guint32 *ids = tn_arena_new (arena, guint32, n_rows);
+  guint8 *fresh = tn_arena_new (arena, guint8, n_rows);
+  const TnReading **readings = tn_arena_new (arena, const TnReading *, summary->measures->len);
+  g_autoptr (TnChunk) in_lanes = NULL;
+  TnDealtRows dealt = { 0 };
+
+  if (tn_grouping_identify (&summary->grouping, step, chunk, ids)) {
+    dealt = tn_lanes_deal (&summary->lanes, ids, n_rows, arena);
+    in_lanes = dealt.rows != NULL ? tn_chunk_take (chunk, dealt.rows, n_rows) : tn_chunk_ref (chunk);
+  }
+  if (in_lanes == NULL || !read_sources (summary, step, in_lanes, readings)) {
+    tn_lanes_skip (&summary->lanes, step, n_rows);
+    return FALSE;
+  }
+  return tn_lanes_add (&summary->lanes, step, &dealt, readings, fresh) &&
+         defer_piece (summary, step, chunk, ids, fresh);
 }
 
 void
 tn_summary_free_parcel (TnParcel *parcel)
 {
-  tn_chunk_unref (parcel->chunk);
-  tn_arena_clear (&parcel->arena);
+  clear_piece (&parcel->piece);
   g_free (parcel);
 }
 
-/* Keeps a copy of the grouping cells of the rows that began a group. */
-static gboolean
-add_piece (TnSummary *summary, const TnParcel *parcel, const guint32 *rows, guint32 n_groups)
-{
-  Piece piece = { NULL, tn_new (guint32, n_groups), n_groups };
-  const TnGrouping *grouping = &summary->grouping;
-
-  if (grouping->n_parts > 0) {
-    g_autoptr (TnChunk) columns = tn_chunk_new (tn_chunk_n_rows (parcel->chunk));
-    for (guint i = 0; i < grouping->n_parts; i++)
-      tn_chunk_add_column (columns, parcel->chunk, grouping->parts[i].column);
-    g_autoptr (TnChunk) taken = tn_chunk_take (columns, rows, n_groups);
-    piece.keys = taken != NULL ? tn_chunk_copy_cells (taken) : NULL;
-  }
-  g_array_append_val (summary->pieces, piece);
-  if (piece.ids == NULL || (grouping->n_parts > 0 && piece.keys == NULL))
-    return FALSE;
-  for (guint32 i = 0; i < n_groups; i++)
-    piece.ids[i] = parcel->ids[rows[i]];
-  return TRUE;
-}
-
-static gboolean
-add_batch (TnSummary *summary, const TnParcel *parcel, guint32 first, guint32 count, char *const *records)
-{
-  for (guint i = 0; i < summary->measures->len; i++) {
-    Measure *measure = &g_array_index (summary->measures, Measure, i);
-    if (measure->source == TN_NO_COLUMN)
-      continue;
-    const TnMeasureBatch batch = { parcel->readings[measure->source], first, count, records,
-                                   .offset = measure->work.offset };
-    if (!measure->work.accumulator->add (&measure->work, batch))
-      return FALSE;
-  }
-  return TRUE;
-}
-
 gboolean
-tn_summary_gather (TnSummary *summary, const TnParcel *parcel)
+tn_summary_gather (TnSummary *summary, TnParcel *parcel)
 {
-  const guint32 n_rows = tn_chunk_n_rows (parcel->chunk);
-  tn_autofree guint32 *fresh = tn_new (guint32, n_rows);
-  guint32 n_fresh = 0;
-  char *records[TN_BATCH];
-
-  if (fresh == NULL || !tn_id_records_cover (&summary->records, parcel->ids, n_rows))
-    return FALSE;
-
-  const TnIdRecords all = summary->records;
-  for (guint32 first = 0; first < n_rows; first += TN_BATCH) {
-    const guint32 count = MIN (TN_BATCH, n_rows - first);
-    for (guint32 i = 0; i < count; i++) {
-      records[i] = tn_id_records_at (&all, parcel->ids[first + i]);
-      __builtin_prefetch (records[i], 1);
-      __builtin_prefetch (records[i] + all.size - 1, 1);
-    }
-    for (guint32 i = 0; i < count; i++) {
-      fresh[n_fresh] = first + i;
-      n_fresh += (*(guint32 *) records[i])++ == 0;
-    }
-    if (!add_batch (summary, parcel, first, count, records))
-      return FALSE;
-  }
-  for (guint i = 0; i < summary->sources->len; i++)
-    g_array_index (summary->sources, Source, i).n_blanks += parcel->n_blanks[i];
-  return n_fresh == 0 || add_piece (summary, parcel, fresh, n_fresh);
+  g_array_append_val (summary->pieces, parcel->piece);
+  parcel->piece = (Piece){ 0 };
+  return TRUE;
 }
 
 gboolean
@@ -301,8 +299,9 @@ tn_summary_finish (TnSummary *summary, TnJob *job)
 {
   for (guint i = 0; i < summary->measures->len; i++) {
     const Measure *measure = &g_array_index (summary->measures, Measure, i);
-    if (measure->work.overflowed)
-      return tn_fail_too_large (&job->log, summary->setting, measure->name, measure->work.type);
+    for (guint lane = 0; lane < tn_lanes_count (&summary->lanes); lane++)
+      if (summary->lanes.lanes[lane].measures[i].overflowed)
+        return tn_fail_too_large (&job->log, summary->setting, measure->name, measure->work.type);
   }
   if (!tn_grouping_report (&summary->grouping, job))
     return FALSE;
@@ -312,7 +311,7 @@ tn_summary_finish (TnSummary *summary, TnJob *job)
   /* The whole table is one group, even without rows. */
   const Piece piece = { NULL, tn_new0 (guint32, 1), 1 };
   g_array_append_val (summary->pieces, piece);
-  return piece.ids != NULL && tn_id_records_cover (&summary->records, piece.ids, 1);
+  return piece.ids != NULL && tn_id_records_cover (&summary->lanes.lanes[0].records, piece.ids, 1);
 }
 
 void
@@ -345,10 +344,11 @@ static gboolean
 spell_measures (const TnSummary *summary, const Piece *piece, TnCellsBuilder *builder, TnLog *log)
 {
   for (guint32 group = 0; group < piece->n_groups; group++) {
-    char *record = tn_id_records_at (&summary->records, piece->ids[group]);
+    const TnMeasure *works = tn_lane_of (&summary->lanes, piece->ids[group])->measures;
+    char *record = tn_lanes_record (&summary->lanes, piece->ids[group]);
     for (guint i = 0; i < summary->measures->len; i++) {
       const Measure *measure = &g_array_index (summary->measures, Measure, i);
-      if (!measure->work.accumulator->spell (&measure->work, record, builder))
+      if (!works[i].accumulator->spell (&works[i], record, builder))
         return tn_fail_too_large (log, summary->setting, measure->name, measure->work.result);
     }
   }

@@ -1,7 +1,5 @@
-/* Measures by group over streamed rows, for Summarize and Pivot. Steps find each row's group and read its
- * values in parallel; `gather` then only adds them up, in the rows' order. So there is one record for each
- * group however many threads there are, floats add up the same way every time, and groups are met in order of
- * first appearance. No input chunk is kept. */
+/* Measures by group over the rows of a numbered input, for Summarize and Pivot. Steps add the rows up (see
+ * lanes.h), and `gather` lists the new groups in order of first appearance. No input chunk is kept. */
 #pragma once
 
 #include "blocks/shape/grouping.h"
@@ -19,8 +17,8 @@ gboolean tn_summary_add_measure (TnSummary *summary, TnJob *job, const char *nam
 
 /* For the block's functions of the same names. */
 gboolean tn_summary_prepare (TnSummary *summary, const TnJob *job);
-gboolean tn_summary_step (const TnSummary *summary, TnStep *step, TnChunk *chunk);
-gboolean tn_summary_gather (TnSummary *summary, const TnParcel *parcel);
+gboolean tn_summary_step (TnSummary *summary, TnStep *step, TnChunk *chunk);
+gboolean tn_summary_gather (TnSummary *summary, TnParcel *parcel);
 void tn_summary_free_parcel (TnParcel *parcel);
 gboolean tn_summary_finish (TnSummary *summary, TnJob *job);
 /* Says how many blanks the measures passed over. */
