@@ -36,7 +36,7 @@ def ticks(salt):
     return f"timestamp '2026-03-02' + to_milliseconds( r({salt}, 86400000)) as ts, r({salt + 1}, 9999) as v{salt}"
 
 
-TICKER = "'T-' || r(5, 2000)"
+TICKER = "'T-' || r(5, n(2000))"
 JOBS = {
     "numbers": (generated(left=(ROWS, ORDERS), right=("n(500000)", CUSTOMERS)), "join", {"on": ["customer"]}),
     "codes": (codes("n(500000)", 100), "join", {"on": ["sku"]}),

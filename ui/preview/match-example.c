@@ -75,7 +75,7 @@ append_marked (GString *text, PangoAttrList *styles, gunichar letter)
   if (letter == ' ')
     g_string_append (text, "␣");
   else if (letter == NO_BREAK_SPACE_SYMBOL)
-    g_string_append (text, _ ("‹no-break space›"));
+    g_string_append (text, "‹NBSP›");
   else if (g_unichar_isspace (letter) || g_unichar_type (letter) == G_UNICODE_FORMAT)
     g_string_append_printf (text, "‹U+%04X›", letter);
   else

@@ -7,6 +7,7 @@
 typedef struct {
   TnInquiry inquiry; /* first, so that `rematch` can find the rest */
   const TnAsofRule *rule;
+  TnAsof *asof;     /* without the tolerance */
   guint32 *nearest; /* each left row's partner at any distance */
   TnGapScale scale;
   TnGapTally *tallies; /* for each worker */
@@ -31,23 +32,103 @@ search_span (gpointer context, guint32 first, guint32 count, TnWorker *worker)
 
 /* Replaces each left row's group with its partner. */
 static gboolean
-search (const TnAsofRule *rule, const TnChunk *left, const TnChunk *right, TnGroups *groups,
-        TnWorkers *workers, guint32 *partners)
+search (const TnInquiry *inquiry, const TnAsof *asof, const TnChunk *left, guint32 *partners)
 {
-  g_autoptr (TnAsof) asof = tn_asof_new (rule, right, groups, workers);
-  return asof != NULL && tn_workers_span (workers, tn_chunk_n_rows (left), TN_CHUNK_ROWS, search_span,
-                                          &(Search){ asof, left, partners });
+  return asof != NULL && left != NULL &&
+         tn_workers_span (inquiry->job->workers, tn_chunk_n_rows (left), TN_CHUNK_ROWS, search_span,
+                          &(Search){ asof, left, partners });
+}
+
+static TnAsof *
+index_right (const TnInquiry *inquiry, const TnAsofRule *rule)
+{
+  return tn_asof_new (rule, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, inquiry->job->workers);
+}
+
+static TnNumber *
+measure_gaps (const AsofInquiry *self, const TnChunk *left, const guint32 *partners)
+{
+  const guint32 n_rows = left != NULL ? tn_chunk_n_rows (left) : 0;
+  tn_autofree TnNumber *gaps = left != NULL ? tn_new (TnNumber, n_rows) : NULL;
+
+  for (guint32 at = 0; gaps != NULL && at < n_rows; at += TN_BATCH)
+    if (!tn_gaps_measure (self->rule, left, at, MIN (TN_BATCH, n_rows - at),
+                          tn_inquiry_table (&self->inquiry, TN_RIGHT), partners + at, gaps + at))
+      return NULL;
+  return g_steal_pointer (&gaps);
+}
+
+/* Searches, for each of those places in `left`, the group in `groups`, and keeps the places that found
+ * nothing. */
+static gboolean
+try_groups (const AsofInquiry *self, const TnChunk *left, TnRowList *places, guint32 *groups,
+            guint32 *partners)
+{
+  g_autoptr (TnChunk) rows = tn_chunk_take (left, places->rows, places->count);
+  tn_autofree TnNumber *gaps =
+    search (&self->inquiry, self->asof, rows, groups) ? measure_gaps (self, rows, groups) : NULL;
+  guint32 count = 0;
+
+  for (guint32 i = 0; gaps != NULL && i < places->count; i++)
+    if (groups[i] != TN_NO_ROW &&
+        !(self->rule->has_tolerance && tn_gap_exceeds (gaps[i], self->rule->tolerance)))
+      partners[places->rows[i]] = groups[i];
+    else
+      places->rows[count++] = places->rows[i];
+  places->count = count;
+  return gaps != NULL;
+}
+
+/* Ignoring more merges groups, and a row has a partner in the merged one if it has one in any of them. So
+ * today's index serves: each round tries the next of those groups. */
+static gboolean
+rematch (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left, const TnRowList *leaders,
+         guint32 *partners)
+{
+  tn_autofree guint32 *merged = tn_new (guint32, left->count);
+  tn_autofree guint32 *groups = tn_new (guint32, left->count);
+  g_auto (TnRowList) places = { 0 };
+  g_auto (TnTrial) trial = { 0 };
+
+  if (merged == NULL || groups == NULL || !tn_row_list_init (&places, left->count) ||
+      !tn_trial_init (&trial, inquiry, ignore, left, leaders, merged) ||
+      !tn_groups_list (trial.groups, inquiry->job->workers))
+    return FALSE;
+  for (guint32 i = 0; i < left->count; i++) {
+    partners[i] = TN_NO_ROW;
+    if (merged[i] != TN_NO_ID)
+      places.rows[places.count++] = i;
+  }
+  for (guint32 round = 0; places.count > 0; round++) {
+    guint32 count = 0;
+    for (guint32 i = 0; i < places.count; i++) {
+      const guint32 *start = trial.groups->starts + merged[places.rows[i]];
+      if (start[0] + round < start[1]) {
+        groups[count] = inquiry->groups->ids[leaders->rows[trial.groups->rows[start[0] + round]]];
+        places.rows[count++] = places.rows[i];
+      }
+    }
+    places.count = count;
+    if (!try_groups ((const AsofInquiry *) inquiry, trial.tables[TN_LEFT], &places, groups, partners))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean
-rematch (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left, const TnRowList *right,
-         guint32 *partners)
+list_leaders (TnInquiry *inquiry)
 {
-  g_auto (TnTrial) trial = { 0 };
+  const TnGroups *groups = inquiry->groups;
+  tn_autofree guint8 *seen = tn_new0 (guint8, groups->n_groups);
 
-  return tn_trial_init (&trial, inquiry, ignore, left, right, partners) &&
-         search (((const AsofInquiry *) inquiry)->rule, trial.tables[TN_LEFT], trial.tables[TN_RIGHT],
-                 trial.groups, inquiry->job->workers, partners);
+  if (seen == NULL || !tn_row_list_init (&inquiry->leaders, groups->n_groups))
+    return FALSE;
+  for (guint32 row = 0; row < groups->n_rows; row++)
+    if (groups->ids[row] != TN_NO_ID && !seen[groups->ids[row]]) {
+      seen[groups->ids[row]] = TRUE;
+      inquiry->leaders.rows[inquiry->leaders.count++] = row;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -82,8 +163,8 @@ find_partners (AsofInquiry *self)
   if ((self->nearest = tn_new (guint32, tn_chunk_n_rows (left))) == NULL)
     return FALSE;
   memcpy (self->nearest, inquiry->left_groups, tn_chunk_n_rows (left) * sizeof (guint32));
-  if (!search (&unlimited, left, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, workers,
-               self->nearest) ||
+  self->asof = index_right (inquiry, &unlimited);
+  if (!search (inquiry, self->asof, left, self->nearest) ||
       !tn_workers_span (workers, tn_chunk_n_rows (left), TN_BATCH, apply_tolerance, self))
     return FALSE;
   tn_gaps_report (inquiry->report, self->rule, &self->scale, self->tallies, tn_workers_count (workers));
@@ -124,15 +205,10 @@ blame_distant (AsofInquiry *self, TnCause cause, const guint32 *near, TnNumber *
   TnInquiry *inquiry = &self->inquiry;
   const TnRowList *rows = &inquiry->unmatched;
   g_autoptr (TnChunk) left = tn_inquiry_take (inquiry, TN_LEFT, rows);
-  tn_autofree TnNumber *gaps = tn_new (TnNumber, rows->count);
+  tn_autofree TnNumber *gaps = measure_gaps (self, left, near);
 
-  if (left == NULL || gaps == NULL)
+  if (gaps == NULL)
     return FALSE;
-  for (guint32 at = 0; at < rows->count; at += TN_BATCH)
-    if (!tn_gaps_measure (self->rule, left, at, MIN (TN_BATCH, rows->count - at),
-                          tn_inquiry_table (inquiry, TN_RIGHT), near + at, gaps + at))
-      return FALSE;
-
   for (guint32 i = 0; i < rows->count; i++) {
     if (near[i] == TN_NO_ROW || !tn_inquiry_is_open (inquiry, rows->rows[i]))
       continue;
@@ -182,12 +258,9 @@ search_unmatched (const TnInquiry *inquiry, const TnAsofRule *rule)
 {
   g_autoptr (TnChunk) left = tn_inquiry_take (inquiry, TN_LEFT, &inquiry->unmatched);
   tn_autofree guint32 *near = pick_unmatched (inquiry, inquiry->left_groups);
+  g_autoptr (TnAsof) asof = index_right (inquiry, rule);
 
-  if (left == NULL || near == NULL ||
-      !search (rule, left, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, inquiry->job->workers,
-               near))
-    return NULL;
-  return g_steal_pointer (&near);
+  return near != NULL && search (inquiry, asof, left, near) ? g_steal_pointer (&near) : NULL;
 }
 
 static gboolean
@@ -207,6 +280,7 @@ blame_direction (AsofInquiry *self)
   TnAsofRule loose = *self->rule;
   TnNumber reach = self->rule->tolerance;
 
+  g_clear_pointer (&self->asof, tn_asof_free);
   loose.direction = TN_NEAREST;
   loose.has_tolerance = FALSE;
   tn_autofree guint32 *near = search_unmatched (&self->inquiry, &loose);
@@ -237,7 +311,7 @@ tn_asof_report (TnJob *job, const TnMatching *matching, const TnAsofRule *rule, 
   AsofInquiry self = { .rule = rule };
   TnInquiry *inquiry = &self.inquiry;
   const gboolean done = tn_inquiry_init (inquiry, job, report, matching, rematch) && find_partners (&self) &&
-                        tn_inquiry_count (inquiry, 0) && report_ties (inquiry) &&
+                        tn_inquiry_count (inquiry, 0) && list_leaders (inquiry) && report_ties (inquiry) &&
                         tn_inquiry_check_unique (inquiry, TN_LEFT, NULL) && tn_blame_blanks (inquiry) &&
                         tn_blame_spellings (inquiry) && tn_blame_groups (inquiry) &&
                         (!rule->has_tolerance || blame_tolerance (&self)) &&
@@ -246,6 +320,7 @@ tn_asof_report (TnJob *job, const TnMatching *matching, const TnAsofRule *rule, 
   if (done)
     tn_inquiry_list_checks (inquiry, tn_expect_choices);
   tn_inquiry_clear (inquiry);
+  tn_asof_free (self.asof);
   tn_free (self.nearest);
   g_free (self.tallies);
   return done;

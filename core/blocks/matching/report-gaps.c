@@ -153,12 +153,29 @@ tn_gap_scale_init (TnGapScale *scale, const TnAsofRule *rule)
   for (gsize i = 0; tn_kind_is_temporal (kind) && i < G_N_ELEMENTS (days); i++)
     add_limit (scale, rule, (TnNumber){ (TnExact) days[i] * (has_clock ? DAY : 1), 0 });
   scale->last_matching = rule->has_tolerance ? add_limit (scale, rule, rule->tolerance) : scale->n_limits;
+
+  scale->unit = counts_in_units (rule->type) ? -rule->type.scale : G_MININT;
+  for (guint bits = 0; bits < G_N_ELEMENTS (scale->first_bins); bits++)
+    scale->first_bins[bits] =
+      (guint8) bin_of (scale, (TnNumber){ ((TnExact) 1 << bits) / 2, -rule->type.scale });
+}
+
+/* Few limits lie between two powers of two. */
+static inline guint
+bin_of_units (const TnGapScale *scale, TnNumber gap)
+{
+  guint bin = scale->first_bins[gap.mantissa > 0 ? g_bit_storage ((guint64) gap.mantissa) : 0];
+
+  while (bin < scale->n_limits && tn_gap_exceeds (gap, scale->limits[bin]))
+    bin++;
+  return bin;
 }
 
 gboolean
 tn_gap_tally_add (TnGapTally *tally, const TnGapScale *scale, TnNumber gap)
 {
-  const guint bin = bin_of (scale, gap);
+  const guint bin = gap.exponent == scale->unit && gap.mantissa <= G_MAXUINT64 ? bin_of_units (scale, gap)
+                                                                               : bin_of (scale, gap);
 
   tally->counts[bin]++;
   if (bin == scale->n_limits && tn_gap_exceeds (gap, tally->widest))

@@ -26,7 +26,9 @@ char *tn_gap_setting (const TnAsofRule *rule, TnNumber gap);
 typedef struct {
   TnNumber limits[TN_GAP_LIMITS];
   guint n_limits;
-  guint last_matching; /* bin */
+  guint last_matching;   /* bin */
+  int unit;              /* the exponent of gaps that are counted in it */
+  guint8 first_bins[65]; /* for such a gap, by how many bits it has */
 } TnGapScale;
 
 typedef struct {

@@ -69,6 +69,7 @@ tn_inquiry_clear (TnInquiry *inquiry)
   tn_free (inquiry->left_groups);
   tn_free (inquiry->partners);
   tn_free (inquiry->hit);
+  tn_row_list_clear (&inquiry->leaders);
   tn_row_list_clear (&inquiry->unmatched);
   tn_row_list_clear (&inquiry->open);
 }

@@ -18,8 +18,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnRowList, tn_row_list_clear)
 
 typedef struct TnInquiry TnInquiry;
 
-/* Matches some left rows with some right rows (NULL for all), as the block would with another `ignore`. Gives
- * each of them the place of a partner among those right rows, or TN_NO_ROW. */
+/* Gives each of some left rows a partner, or TN_NO_ROW, as the block would with another `ignore`. Only the
+ * right rows in `right` (NULL for all) have keys that could then be equal to theirs. */
 typedef gboolean (*TnRematch) (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left,
                                const TnRowList *right, guint32 *partners);
 
@@ -35,6 +35,7 @@ struct TnInquiry {
   guint8 *hit;          /* and for each right row, whether it is in a pair */
   guint holding;        /* TnExpectation: those that are known to hold */
 
+  TnRowList leaders; /* if the block lists a right row for each group, `rematch` is given only those */
   TnRowList unmatched;
   TnRowList open; /* those of them that have no cause yet */
 };

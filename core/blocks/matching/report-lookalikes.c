@@ -3,6 +3,7 @@
 #define EVERYTHING ((TnIgnore) (2 * TN_IGNORE_LEADING_ZEROS - 1))
 #define ANY_SPACES (TN_IGNORE_SPACES | TN_IGNORE_ALL_SPACES)
 #define MIXER G_GUINT64_CONSTANT (0x9E3779B97F4A7C15)
+#define SEVERAL_GROUPS (TN_NO_ID - 1)
 #define SPAN (16 * TN_BATCH)
 
 /* Folding case turns the mark U+0345 into an iota, whereas ignoring accents drops it. */
@@ -233,27 +234,48 @@ list_left (TnLookalikes *lookalikes, const TnInquiry *inquiry, const guint8 *fra
   return TRUE;
 }
 
-/* `ids` has the outline of each of `left`, and `right_outlines` that of every right row. */
+/* `right_outlines` has the outline of each of `tried` (NULL for every row). Sets `sole_groups` to the one
+ * group that has each outline, or TN_NO_ID for none, or SEVERAL_GROUPS. */
 static gboolean
-keep_those_alike (TnLookalikes *lookalikes, const guint32 *ids, guint32 n_right)
+list_right (TnLookalikes *lookalikes, const TnGroups *groups, const TnRowList *tried, guint32 *sole_groups)
 {
-  tn_autofree guint8 *on_right = tn_new0 (guint8, lookalikes->n_outlines);
-  TnRowList *left = &lookalikes->left, *right = &lookalikes->right;
+  const guint32 count = tried != NULL ? tried->count : groups->n_rows;
+  TnRowList *right = &lookalikes->right;
+
+  if (!tn_row_list_init (right, count))
+    return FALSE;
+  memset (sole_groups, 0xFF, lookalikes->n_outlines * sizeof *sole_groups);
+  for (guint32 i = 0; i < count; i++) {
+    const guint32 outline = lookalikes->right_outlines[i], row = tried != NULL ? tried->rows[i] : i;
+    if (outline == TN_NO_ID || groups->ids[row] == TN_NO_ID)
+      continue;
+    sole_groups[outline] = sole_groups[outline] == TN_NO_ID || sole_groups[outline] == groups->ids[row]
+                             ? groups->ids[row]
+                             : SEVERAL_GROUPS;
+    lookalikes->right_outlines[right->count] = outline;
+    right->rows[right->count++] = row;
+  }
+  return TRUE;
+}
+
+/* `ids` has the outline of each of `left`. An unmatched row can gain nothing from the group that it is in. */
+static gboolean
+keep_those_alike (TnLookalikes *lookalikes, const TnInquiry *inquiry, const guint32 *ids,
+                  const TnRowList *tried)
+{
+  tn_autofree guint32 *sole_groups = tn_new (guint32, lookalikes->n_outlines);
+  TnRowList *left = &lookalikes->left;
   guint32 count = 0;
 
-  if (on_right == NULL || !tn_row_list_init (right, n_right))
+  if (sole_groups == NULL || !list_right (lookalikes, inquiry->groups, tried, sole_groups))
     return FALSE;
-  for (guint32 row = 0; row < n_right; row++)
-    if (lookalikes->right_outlines[row] != TN_NO_ID) {
-      on_right[lookalikes->right_outlines[row]] = TRUE;
-      lookalikes->right_outlines[right->count] = lookalikes->right_outlines[row];
-      right->rows[right->count++] = row;
+  for (guint32 i = 0; i < left->count; i++) {
+    const guint32 row = left->rows[i], group = sole_groups[ids[i]];
+    if (inquiry->partners[row] != TN_NO_ROW || (group != TN_NO_ID && group != inquiry->left_groups[row])) {
+      lookalikes->left_outlines[row] = ids[i];
+      left->rows[count++] = row;
     }
-  for (guint32 i = 0; i < left->count; i++)
-    if (on_right[ids[i]]) {
-      lookalikes->left_outlines[left->rows[i]] = ids[i];
-      left->rows[count++] = left->rows[i];
-    }
+  }
   left->count = count;
   return TRUE;
 }
@@ -263,7 +285,8 @@ find_lookalikes (TnLookalikes *lookalikes, const TnInquiry *inquiry)
 {
   TnWorkers *workers = inquiry->job->workers;
   const guint32 n_left = tn_chunk_n_rows (tn_inquiry_table (inquiry, TN_LEFT));
-  const guint32 n_right = inquiry->groups->n_rows;
+  const TnRowList *tried = inquiry->leaders.rows != NULL ? &inquiry->leaders : NULL;
+  const guint32 n_right = tried != NULL ? tried->count : inquiry->groups->n_rows;
   tn_autofree guint8 *fragile = tn_new0 (guint8, n_left);
 
   if (fragile == NULL ||
@@ -278,10 +301,10 @@ find_lookalikes (TnLookalikes *lookalikes, const TnInquiry *inquiry)
   if (dictionary == NULL || ids == NULL || lookalikes->left_outlines == NULL ||
       lookalikes->right_outlines == NULL ||
       !outline_rows (lookalikes, inquiry, TN_LEFT, &lookalikes->left, dictionary, ids) ||
-      !outline_rows (lookalikes, inquiry, TN_RIGHT, NULL, dictionary, lookalikes->right_outlines))
+      !outline_rows (lookalikes, inquiry, TN_RIGHT, tried, dictionary, lookalikes->right_outlines))
     return FALSE;
   lookalikes->n_outlines = tn_dictionary_n_ids (dictionary);
-  return keep_those_alike (lookalikes, ids, n_right);
+  return keep_those_alike (lookalikes, inquiry, ids, tried);
 }
 
 gboolean
@@ -338,7 +361,5 @@ tn_lookalikes_match (const TnLookalikes *lookalikes, const TnInquiry *inquiry, T
   if (partners == NULL || (narrows && !list_alike (lookalikes, rows, &right)) ||
       (rows->count > 0 && !inquiry->rematch (inquiry, ignore, rows, narrows ? &right : NULL, partners)))
     return NULL;
-  for (guint32 i = 0; narrows && i < rows->count; i++)
-    partners[i] = partners[i] != TN_NO_ROW ? right.rows[partners[i]] : TN_NO_ROW;
   return g_steal_pointer (&partners);
 }

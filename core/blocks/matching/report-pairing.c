@@ -65,10 +65,13 @@ rematch (const TnInquiry *inquiry, TnIgnore ignore, const TnRowList *left, const
 
   if (!tn_trial_init (&trial, inquiry, ignore, left, right, partners))
     return FALSE;
-  if (pairing_of (inquiry)->n_inequalities > 0)
-    return search_ranges (inquiry, trial.tables[TN_RIGHT], trial.groups,
-                          (RangeSearch){ trial.tables[TN_LEFT], TN_PICK_FIRST, .partners = partners });
-  tn_dictionary_to_rows (trial.groups->dictionary, partners, left->count);
+  if (pairing_of (inquiry)->n_inequalities == 0)
+    tn_dictionary_to_rows (trial.groups->dictionary, partners, left->count);
+  else if (!search_ranges (inquiry, trial.tables[TN_RIGHT], trial.groups,
+                           (RangeSearch){ trial.tables[TN_LEFT], TN_PICK_FIRST, .partners = partners }))
+    return FALSE;
+  for (guint32 i = 0; right != NULL && i < left->count; i++)
+    partners[i] = partners[i] != TN_NO_ROW ? right->rows[partners[i]] : TN_NO_ROW;
   return TRUE;
 }
 
