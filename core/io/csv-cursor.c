@@ -73,7 +73,7 @@ tn_csv_next_cell (TnCsvCursor *cursor, char *out, TnCsvCell *cell)
   const char quote = cursor->dialect.quote;
   const char *at = cursor->at;
 
-  *cell = (TnCsvCell){ .quoted = at < cursor->end && *at == quote };
+  *cell = (TnCsvCell){ .quoted = at < cursor->end && *at == quote && quote != TN_NO_CHARACTER };
   if (cell->quoted) {
     if ((at = decode_quoted (cursor, at + 1, out, cell)) == NULL)
       return TN_CSV_OPEN_QUOTE;
