@@ -146,12 +146,13 @@ free_origin (TnOrigin *origin)
 }
 
 static GBytes *
-load_copy (const TnSource *source, TnLog *log)
+load_whole (const TnSource *source, TnLog *log)
 {
   const gsize size = tn_source_size (source);
   tn_autofree char *bytes = tn_new (char, size + 1);
 
-  if (bytes == NULL || !tn_source_read (source, 0, size, bytes, log))
+  if (bytes == NULL || !tn_source_read (source, 0, size, bytes, log) ||
+      !tn_source_check_unchanged (source, log))
     return NULL;
   char *taken = g_steal_pointer (&bytes);
   return g_bytes_new_with_free_func (taken, size, tn_free, taken);
@@ -161,7 +162,8 @@ static gboolean
 read_grid (TnGrid *grid, const TnSource *source, TnFileType type, const TnOpening *opening, TnLog *log)
 {
   const TnFileSettings *settings = opening->settings;
-  g_autoptr (GBytes) bytes = tn_source_is_copy (source) ? load_copy (source, log) : NULL;
+  const gboolean in_place = type == TN_FILE_SQLITE && !tn_source_is_copy (source);
+  g_autoptr (GBytes) bytes = in_place ? NULL : load_whole (source, log);
   g_autofree const char **blanks = g_new0 (const char *, settings->blanks.length + 1);
   const TnGridSource from = { type,
                               opening->path,
@@ -176,7 +178,7 @@ read_grid (TnGrid *grid, const TnSource *source, TnFileType type, const TnOpenin
 
   for (guint i = 0; i < settings->blanks.length; i++)
     blanks[i] = tn_list_items (settings->blanks, const char *)[i];
-  return (bytes != NULL || !tn_source_is_copy (source)) && tn_grid_read (grid, &from, opening->workers, log);
+  return (bytes != NULL || in_place) && tn_grid_read (grid, &from, opening->workers, log);
 }
 
 static void
