@@ -33,6 +33,7 @@ core_sources += files(
   'xlsx-settle.c',
   'xlsx-survey.c',
   'xlsx-text.c',
+  'xlsx-verify.c',
   'xlsx-write.c',
   'xml.c',
   'zip.c',

@@ -2,7 +2,7 @@
 #include "formats/writers.h"
 #include "formats/xlsx-cell.h"
 #include "formats/xlsx-text.h"
-#include "formats/zip.h"
+#include "formats/xlsx-verify.h"
 
 #include <locale.h>
 #include <xlsxwriter.h>
@@ -115,7 +115,7 @@ write_rows (Writer *writer, const TnBundleTable *table, guint32 first, TnText *v
 }
 
 static lxw_error
-write_sheet (Writer *writer, const TnBundleTable *table, const TnWorkers *workers)
+write_sheet (Writer *writer, const TnBundleTable *table, const TnWorkers *workers, guint64 *row_bytes)
 {
   g_autofree TnText *values = g_new (TnText, (gsize) ROWS_AT_ONCE * table->schema->n_columns);
 
@@ -129,8 +129,12 @@ write_sheet (Writer *writer, const TnBundleTable *table, const TnWorkers *worker
        first += ROWS_AT_ONCE)
     error = write_rows (writer, table, first, values);
   writer->workbook->options.use_zip64 |= writer->sheet_bytes > G_MAXUINT32;
-  return error == LXW_NO_ERROR && ferror (writer->sheet->optimize_tmpfile) ? LXW_ERROR_CREATING_TMPFILE
-                                                                           : error;
+
+  /* The library holds back the last row. */
+  FILE *rows = writer->sheet->optimize_tmpfile;
+  lxw_worksheet_write_single_row (writer->sheet);
+  *row_bytes = (guint64) ftello (rows);
+  return error == LXW_NO_ERROR && (fflush (rows) != 0 || ferror (rows)) ? LXW_ERROR_CREATING_TMPFILE : error;
 }
 
 static void
@@ -146,7 +150,7 @@ abandon (lxw_workbook *workbook)
 }
 
 static lxw_error
-write_workbook (const TnBundle *bundle, const char *path)
+write_workbook (const TnBundle *bundle, const char *path, guint64 *row_bytes)
 {
   lxw_workbook_options options = { .constant_memory = TRUE, .tmpdir = (char *) g_get_tmp_dir () };
   Writer writer = { .workbook = workbook_new_opt (path, &options) };
@@ -159,7 +163,8 @@ write_workbook (const TnBundle *bundle, const char *path)
   writer.heading = add_heading_format (writer.workbook, LXW_ALIGN_NONE);
   writer.right_heading = add_heading_format (writer.workbook, LXW_ALIGN_RIGHT);
   for (guint i = 0; i < bundle->tables->len && error == LXW_NO_ERROR; i++)
-    error = write_sheet (&writer, &g_array_index (bundle->tables, TnBundleTable, i), bundle->workers);
+    error = write_sheet (&writer, &g_array_index (bundle->tables, TnBundleTable, i), bundle->workers,
+                         &row_bytes[i]);
   tn_buffer_clear (&writer.text);
   if (error == LXW_NO_ERROR && !tn_workers_cancelled (bundle->workers))
     return workbook_close (writer.workbook);
@@ -168,33 +173,13 @@ write_workbook (const TnBundle *bundle, const char *path)
 }
 
 static gboolean
-part_ends_with (const TnZip *zip, const char *name, const char *ending)
-{
-  const gsize block = 1U << 18, length = strlen (ending);
-  g_auto (TnLog) ignored = { 0 };
-  g_autoptr (TnZipPart) part = tn_zip_open_part (zip, name, &ignored);
-  g_autofree char *bytes = g_malloc0 (length + block);
-  gssize count = -1;
-
-  while (part != NULL && (count = tn_zip_part_read (part, bytes + length, block, &ignored)) > 0)
-    memmove (bytes, bytes + count, length);
-  return count == 0 && memcmp (bytes, ending, length) == 0;
-}
-
-/* libxlsxwriter does not notice when the disk of its temporary files fills up, and packs what it has. */
-static gboolean
-is_complete (const TnBundle *bundle, const char *path)
+is_complete (const TnBundle *bundle, const char *path, const guint64 *row_bytes)
 {
   g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
   g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
   const TnZip zip = { bytes, bundle->shown, bundle->workers, .trusted = TRUE };
-  gboolean complete = bytes != NULL && part_ends_with (&zip, "xl/styles.xml", "</styleSheet>");
 
-  for (guint i = 0; i < bundle->tables->len && complete; i++) {
-    g_autofree char *name = g_strdup_printf ("xl/worksheets/sheet%u.xml", i + 1);
-    complete = part_ends_with (&zip, name, "</worksheet>");
-  }
-  return complete;
+  return bytes != NULL && tn_xlsx_is_complete (&zip, row_bytes, bundle->tables->len);
 }
 
 gboolean
@@ -205,14 +190,15 @@ tn_xlsx_write (const TnBundle *bundle, TnOutputs *outputs, TnLog *log)
   if (file == NULL)
     return FALSE;
   g_autofree char *path = tn_output_file_handle (file);
+  g_autofree guint64 *row_bytes = g_new0 (guint64, bundle->tables->len);
 
   /* libxlsxwriter prints numbers in the thread's locale. */
   const locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t) 0), earlier = uselocale (plain);
-  const lxw_error error = write_workbook (bundle, path);
+  const lxw_error error = write_workbook (bundle, path, row_bytes);
   uselocale (earlier);
   freelocale (plain);
 
-  const gboolean complete = error == LXW_NO_ERROR && is_complete (bundle, path);
+  const gboolean complete = error == LXW_NO_ERROR && is_complete (bundle, path, row_bytes);
   if (tn_workers_cancelled (bundle->workers) || error == LXW_ERROR_MEMORY_MALLOC_FAILED)
     return FALSE;
   if (error == LXW_ERROR_MAX_STRING_LENGTH_EXCEEDED)
