@@ -64,8 +64,8 @@ free_bundle (TnJointOutput *joint)
 {
   TnBundle *bundle = (TnBundle *) joint;
 
-  /* This rolls back what was not committed. */
-  sqlite3_close (bundle->database);
+  if (bundle->database != NULL)
+    tn_sqlite_roll_back (bundle);
   g_array_unref (bundle->tables);
   g_free (bundle->path);
   g_free (bundle->shown);

@@ -2,6 +2,8 @@
 #include "formats/readers.h"
 #include "formats/sparse.h"
 #include "formats/sqlite.h"
+#include "io/paths.h"
+#include "io/source.h"
 #include "table/spell.h"
 
 #include <math.h>
@@ -48,6 +50,23 @@ is_closed_wal (const char *path)
   if (file != NULL)
     fclose (file);
   return is_wal && !g_file_test (wal, G_FILE_TEST_EXISTS);
+}
+
+/* SQLite would wait for ever on a pipe that has the name of one of a database's files. */
+static gboolean
+check_no_pipe (const char *path, const char *shown, TnLog *log)
+{
+  static const char *const suffixes[] = { "", "-journal", "-wal", "-shm" };
+  g_autofree char *real = tn_path_follow (path);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++) {
+    g_autofree char *file = g_strconcat (real, suffixes[i], NULL);
+
+    if (tn_source_is_fleeting (file))
+      return tn_log_fail (log, "path", "Cannot read %s, because %s is a pipe or a device. Delete it.",
+                          tn_named (shown).text, tn_named (file).text);
+  }
+  return TRUE;
 }
 
 static gboolean
@@ -215,6 +234,8 @@ tn_sqlite_read (TnGrid *grid, const TnGridSource *source, TnWorkers *workers, Tn
 {
   g_autoptr (sqlite3) database = NULL;
 
+  if (source->bytes == NULL && !check_no_pipe (source->path, source->shown, log))
+    return FALSE;
   if (!open_source (source, workers, &database) || !list_tables (database, grid))
     return fail (database, source->shown, log);
   if (tn_grid_choose (grid, source->table, "table", "table", source->shown, log) < 0)
@@ -267,7 +288,8 @@ tn_sqlite_draws_on (const char *path, const char *source, const char *table)
   Watch watch = { table, FALSE };
 
   /* What cannot be read fails the run before anything is written. */
-  if (!open_source (&(TnGridSource){ .path = path }, NULL, &database) || !list_tables (database, &grid) ||
+  if (!check_no_pipe (path, path, &ignored) ||
+      !open_source (&(TnGridSource){ .path = path }, NULL, &database) || !list_tables (database, &grid) ||
       tn_grid_choose (&grid, source, "table", "table", path, &ignored) < 0)
     return g_ascii_strcasecmp (source, table) == 0;
   sqlite3_set_authorizer (database, watch_reads, &watch);

@@ -278,6 +278,8 @@ tn_sqlite_write (TnBundle *bundle, TnOutputs *outputs, TnLog *log)
 
   if (path == NULL)
     return FALSE;
+  if (!exists)
+    tn_output_file_require_new (file);
   if (!tn_sqlite_open (path, "mode=rw", bundle->workers, &bundle->database) ||
       !execute (bundle->database,
                 exists ? "BEGIN EXCLUSIVE" : "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN"))
@@ -295,8 +297,21 @@ tn_sqlite_write (TnBundle *bundle, TnOutputs *outputs, TnLog *log)
 gboolean
 tn_sqlite_commit (TnBundle *bundle, TnLog *log)
 {
-  g_autoptr (sqlite3) database = g_steal_pointer (&bundle->database);
+  sqlite3_progress_handler (bundle->database, 0, NULL, NULL);
+  if (!execute (bundle->database, "COMMIT"))
+    return fail (bundle, bundle->database, log);
+  sqlite3_close (g_steal_pointer (&bundle->database));
+  return TRUE;
+}
 
-  sqlite3_progress_handler (database, 0, NULL, NULL);
-  return execute (database, "COMMIT") || fail (bundle, database, log);
+/* Closing rolls back, except after a failed write. SQLite then leaves its journal for the next change to play
+ * back or remove, so one is begun. */
+void
+tn_sqlite_roll_back (TnBundle *bundle)
+{
+  g_autoptr (sqlite3) next = NULL;
+
+  sqlite3_close (g_steal_pointer (&bundle->database));
+  if (tn_sqlite_open (bundle->path, "mode=rw", NULL, &next) && sqlite3_busy_timeout (next, 0) == SQLITE_OK)
+    execute (next, "BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK");
 }

@@ -49,6 +49,12 @@ tn_sqlite_explain (sqlite3 *database)
 {
   g_autofree char *cause = g_utf8_make_valid (sqlite3_errmsg (database), -1);
 
+  if (sqlite3_extended_errcode (database) == SQLITE_READONLY_ROLLBACK)
+    return g_strdup ("A change to it was interrupted. Open it in any SQLite program, or write to it again, "
+                     "to undo that change. Do not delete its -journal file.");
+  if (sqlite3_extended_errcode (database) == SQLITE_READONLY_DIRECTORY)
+    return g_strdup ("Its folder is read-only, and SQLite has to keep a journal there.");
+
   switch (sqlite3_errcode (database)) {
   case SQLITE_CANTOPEN:
     return g_strdup_printf (

@@ -10,3 +10,4 @@ gboolean tn_xlsx_write (const TnBundle *bundle, TnOutputs *outputs, TnLog *log);
 /* Writes the tables; in a database that exists, inside a transaction that stays open until the commit. */
 gboolean tn_sqlite_write (TnBundle *bundle, TnOutputs *outputs, TnLog *log);
 gboolean tn_sqlite_commit (TnBundle *bundle, TnLog *log);
+void tn_sqlite_roll_back (TnBundle *bundle);

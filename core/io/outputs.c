@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -18,12 +19,15 @@ struct TnOutputFile {
   char *name;        /* beside the target, once it has one */
   gboolean replaces; /* after the exchange, `name` is the earlier file */
   gboolean can_undo;
+  gboolean must_be_new;
 };
 
 struct TnOutputs {
   GPtrArray *files;
   GPtrArray *joints;
   GHashTable *joints_by_file;
+  gboolean defers_sigpipe;
+  sigset_t earlier_mask;
 };
 
 static void
@@ -51,7 +55,7 @@ free_joint (gpointer data)
 TnOutputs *
 tn_outputs_new (void)
 {
-  TnOutputs *outputs = g_new (TnOutputs, 1);
+  TnOutputs *outputs = g_new0 (TnOutputs, 1);
   outputs->files = g_ptr_array_new_with_free_func (free_file);
   outputs->joints = g_ptr_array_new_with_free_func (free_joint);
   outputs->joints_by_file = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -64,13 +68,17 @@ tn_outputs_free (TnOutputs *outputs)
   g_hash_table_unref (outputs->joints_by_file);
   g_ptr_array_unref (outputs->joints);
   g_ptr_array_unref (outputs->files);
+  if (outputs->defers_sigpipe)
+    pthread_sigmask (SIG_SETMASK, &outputs->earlier_mask, NULL);
   g_free (outputs);
 }
 
 static gboolean
 fail (const TnOutputFile *file, TnLog *log)
 {
-  const char *reason = errno == ENOENT ? "its folder does not exist" : g_strerror (errno);
+  const char *reason = errno == ENOENT   ? "its folder does not exist"
+                       : errno == EEXIST ? "another program has just made it. Run again"
+                                         : g_strerror (errno);
   const TnPhrase shown = tn_named (file->shown);
   return tn_log_fail (log, "path", "Cannot write %s: %s.",
                       tn_path_is_standard (file->shown) ? "standard output" : shown.text, reason);
@@ -117,6 +125,18 @@ gboolean
 tn_output_file_write (TnOutputFile *file, const char *bytes, gsize length, TnLog *log)
 {
   return tn_spool_write (file->fd, bytes, length) || fail (file, log);
+}
+
+gboolean
+tn_output_file_sync (TnOutputFile *file, TnLog *log)
+{
+  return fsync (file->fd) == 0 || errno == EINVAL || fail (file, log);
+}
+
+void
+tn_output_file_require_new (TnOutputFile *file)
+{
+  file->must_be_new = TRUE;
 }
 
 /* A cell must not be able to steer the terminal that shows it. */
@@ -198,6 +218,12 @@ put_in_place (TnOutputFile *file)
 {
   const gboolean is_new = !g_file_test (file->target, G_FILE_TEST_EXISTS);
 
+  /* A file system that cannot promise this says EINVAL. */
+  if (file->must_be_new) {
+    file->can_undo = renameat2 (AT_FDCWD, file->name, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0;
+    if (file->can_undo || errno != EINVAL)
+      return file->can_undo;
+  }
   file->replaces = g_file_test (file->target, G_FILE_TEST_IS_REGULAR) && exchange (file);
   if (!file->replaces && rename (file->name, file->target) != 0)
     return FALSE;
@@ -261,9 +287,21 @@ commit_joints (const TnOutputs *outputs, TnLog *log)
   return TRUE;
 }
 
+/* A closed pipe must not end the program before a database is rolled back and hidden files are removed. */
+static void
+defer_sigpipe (TnOutputs *outputs)
+{
+  sigset_t deferred;
+
+  sigemptyset (&deferred);
+  sigaddset (&deferred, SIGPIPE);
+  outputs->defers_sigpipe = pthread_sigmask (SIG_BLOCK, &deferred, &outputs->earlier_mask) == 0;
+}
+
 gboolean
 tn_outputs_commit (TnOutputs *outputs, TnLog *log)
 {
+  defer_sigpipe (outputs);
   if (write_joints (outputs, log) && each_file (outputs, TRUE, send_stream, log) &&
       each_file (outputs, FALSE, name_and_close, log) && each_file (outputs, FALSE, put_in_place, log) &&
       commit_joints (outputs, log))

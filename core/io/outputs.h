@@ -9,7 +9,7 @@ typedef struct TnOutputs TnOutputs;
 typedef struct TnOutputFile TnOutputFile;
 
 TnOutputs *tn_outputs_new (void);
-/* Discards whatever was not committed. */
+/* Discards whatever was not committed. Belongs on the thread that commits. */
 void tn_outputs_free (TnOutputs *outputs);
 
 /* A new, empty file that will replace `path`, which keeps its permissions and any symlink to it. What goes to
@@ -17,6 +17,10 @@ void tn_outputs_free (TnOutputs *outputs);
  * The set owns the file. */
 TnOutputFile *tn_outputs_open (TnOutputs *outputs, const char *path, const char *shown, TnLog *log);
 gboolean tn_output_file_write (TnOutputFile *file, const char *bytes, gsize length, TnLog *log);
+/* Waits until what was written would outlast a power cut. For what a run cannot make again. */
+gboolean tn_output_file_sync (TnOutputFile *file, TnLog *log);
+/* Makes the commit fail if the target exists by then. */
+void tn_output_file_require_new (TnOutputFile *file);
 
 /* For a library that opens the file itself, before the commit. The first is a path in /proc. The second is a
  * hidden name beside the target, which a killed run leaves behind; NULL on failure. */

@@ -53,5 +53,6 @@ tn_pipeline_save (const TnPipeline *pipeline, const char *path, TnLog *log)
                         "Move the rows of its typed tables to files.",
                         TN_MAX_PIPELINE_BYTES >> 20);
   TnOutputFile *file = tn_outputs_open (outputs, path, shown, log);
-  return file != NULL && tn_output_file_write (file, text, length, log) && tn_outputs_commit (outputs, log);
+  return file != NULL && tn_output_file_write (file, text, length, log) && tn_output_file_sync (file, log) &&
+         tn_outputs_commit (outputs, log);
 }
