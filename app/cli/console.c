@@ -14,7 +14,11 @@
 gboolean
 tn_console_print (const char *text, TnLog *log)
 {
-  return (fputs (text, stdout) != EOF && fflush (stdout) == 0) ||
+  g_autoptr (GString) printable = isatty (STDOUT_FILENO) ? g_string_new (NULL) : NULL;
+
+  if (printable != NULL)
+    tn_append_printable (printable, tn_text (text));
+  return (fputs (printable != NULL ? printable->str : text, stdout) != EOF && fflush (stdout) == 0) ||
          tn_log_fail (log, NULL, "Cannot write to standard output: %s.", g_strerror (errno));
 }
 
