@@ -9,6 +9,8 @@ Usage: ./build.sh [COMMAND]
   (none)           Build build/app/cli/tenon and build/app/desktop/tenon-desktop
   run [FILE...]    Open an example, or those files, in the window; with no display, print the result
   test [ARG...]    Run the tests; the arguments go to `meson test`
+  coverage         Run the tests without the window's, and print the share of core's lines that they reach
+  fuzz [SECONDS]   Fuzz every parser with libFuzzer, for ten minutes unless told
   bench [ARG...]   Time Tenon beside Polars, DuckDB and RapidFuzz; the arguments go to tests/bench/yardstick
   engines [NAME]   Install DuckDB and Spark, or only duckdb or spark, from conda-forge into build/engines
   test-spark       Check results on a standalone Spark cluster of two workers, on this machine
@@ -29,7 +31,7 @@ build_packages=(
   libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev libxml2-utils
   librsvg2-common adwaita-icon-theme fonts-cantarell shared-mime-info tzdata
 )
-test_packages=(python3 python3-jsonschema python3-openpyxl xvfb xauth xdotool dbus desktop-file-utils appstream)
+test_packages=(python3 python3-jsonschema python3-openpyxl xvfb xauth xdotool dbus strace desktop-file-utils appstream)
 peer_packages=(python=3.12 polars python-duckdb rapidfuzz numpy pyarrow scikit-learn openpyxl)
 duckdb_packages=('libduckdb>=1.5')
 spark_packages=('pyspark>=4' openjdk=17 python=3.11)
@@ -131,6 +133,16 @@ engines() {
   done
 }
 
+coverage() {
+  local folder=$root/build-coverage
+  install_packages "${build_packages[@]}" "${test_packages[@]}" gcovr
+  [[ -f $folder/build.ninja ]] ||
+    meson setup -Db_coverage=true -Dbuildtype=plain -Dc_args=-O0 -Ddesktop=false "$folder" "$root" >&2
+  find "$folder" -name '*.gcda' -delete
+  meson test -C "$folder" --timeout-multiplier 10 >&2
+  gcovr --root "$root" --filter "$root/core/" --sort-uncovered --gcov-ignore-parse-errors "$folder"
+}
+
 command=${1:-build}
 shift || true
 case $command in
@@ -140,6 +152,11 @@ case $command in
     install_packages "${build_packages[@]}" "${test_packages[@]}"
     compile
     meson test -C "$build" --print-errorlogs "$@"
+    ;;
+  coverage) coverage ;;
+  fuzz)
+    install_packages "${build_packages[@]}" python3 clang libclang-rt-dev
+    exec "$root/tests/fuzz/run" "$@"
     ;;
   bench) bench "$@" ;;
   engines) engines "$@" ;;

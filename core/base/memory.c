@@ -13,7 +13,7 @@
 #define CHECK_EVERY (16 * HUGE_PAGE)
 
 /* The address sanitizer only guards what malloc gives out. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || g_macro__has_feature(address_sanitizer)
 #define USE_PAGES FALSE
 #else
 #define USE_PAGES TRUE
