@@ -55,6 +55,14 @@ Extra spaces: 1 left row
         cause, = self.report(self.join("k\na.b\n--\n", "k\nab\n--\n", on=["k"]))["causes"]
         self.assertEqual((cause["cause"], cause["fixGains"], cause["fixLoses"]), ("punctuation", 1, 1))
 
+    def test_a_partner_that_is_taken(self):
+        pipeline = self.join("k\nHarbour\nHarbor\nZ\n", "k\nHarbour\n", "fuzzyMatch", keyColumn="k", keep="oneToOne")
+        absent, = self.report(pipeline)["causes"]
+        self.assertEqual((absent["cause"], absent["rows"]), ("absent", 2))
+        self.assertEqual([(kind["cause"], kind["rows"], kind.get("fix"), kind.get("fixGains"))
+                          for kind in absent["kinds"]], [("taken", 1, {"keep": "best"}, 1), ("absent", 1, None, None)])
+        self.assertEqual(self.report(pipeline, "--set", "it.keep=best")["left"]["matched"], 2)
+
     def test_a_result_that_could_never_be_built(self):
         table = "k,v\n" + "same,1\n" * 100_000 + "other,2\n" * 3
         for block, settings in [("join", {"on": ["k"]}), ("fuzzyMatch", {"keyColumn": "k", "keep": "all"}),

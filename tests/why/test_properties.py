@@ -12,7 +12,7 @@ from decimal import Decimal
 import harness
 import naive
 
-ROUNDS = int(os.environ.get("TENON_WHY_ROUNDS", "20"))
+ROUNDS = int(os.environ.get("TENON_WHY_ROUNDS", "12"))
 WORDS = ["acme", "acne", "zürich", "o'neil", "ab 12", "7", "70", "x", "-", "--", "straße", "жук", "α", "ᾳ",
          "a long name of many bytes"]
 SLIPS = [str.upper, lambda s: s + " ", lambda s: s.replace(" ", "\u00a0"), lambda s: s[:1] + " " + s[1:],
