@@ -23,16 +23,25 @@ typedef struct {
   TnNumber values;
 } Widest;
 
+void
+tn_asof_set_rule (TnAsof *asof, const TnAsofRule *rule)
+{
+  TnExact most_apart;
+
+  asof->rule = *rule;
+  asof->most_apart = G_MAXUINT64;
+  if (rule->has_tolerance && tn_number_to_exact (rule->tolerance, rule->type.scale, &most_apart))
+    asof->most_apart = (guint64) MIN (most_apart, G_MAXUINT64);
+}
+
 TnAsof *
 tn_asof_new (const TnAsofRule *rule, const TnChunk *right, TnGroups *groups, TnWorkers *workers)
 {
   g_autoptr (TnAsof) asof = g_new (TnAsof, 1);
   tn_autofree guint64 *words = tn_new (guint64, tn_chunk_n_rows (right));
-  TnExact most_apart;
 
-  *asof = (TnAsof){ *rule, right, .most_apart = G_MAXUINT64 };
-  if (rule->has_tolerance && tn_number_to_exact (rule->tolerance, rule->type.scale, &most_apart))
-    asof->most_apart = (guint64) MIN (most_apart, G_MAXUINT64);
+  *asof = (TnAsof){ .right = right };
+  tn_asof_set_rule (asof, rule);
   if (words == NULL ||
       (asof->order = tn_order_new (right, rule->right_column, rule->type, workers, words)) == NULL ||
       (asof->index = tn_sorted_index_new (groups, words, workers)) == NULL)

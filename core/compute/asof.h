@@ -22,6 +22,8 @@ typedef struct TnAsof TnAsof;
 /* Borrows `right`, and overwrites the ids in `groups`. NULL when memory runs out or the run is cancelled. */
 TnAsof *tn_asof_new (const TnAsofRule *rule, const TnChunk *right, TnGroups *groups, TnWorkers *workers);
 void tn_asof_free (TnAsof *asof);
+/* Changes the rule, apart from its type and columns. */
+void tn_asof_set_rule (TnAsof *asof, const TnAsofRule *rule);
 
 /* Replaces each left row's group with its partner, or TN_NO_ROW. Returns the widest gap that it matched. */
 TnNumber tn_asof_match (const TnAsof *asof, const TnChunk *left, guint32 *groups, TnArena *arena);

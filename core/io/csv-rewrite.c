@@ -46,7 +46,8 @@ copy_row (Rewriter *rewriter, TnCsvCursor *cursor, char *spare, char **out, guin
     if (fault != TN_CSV_FINE)
       return fault;
     *out = put_cell (*out, spare, &cell, cursor->dialect);
-    *against |= (cell.lacks_space && *cursor->at != cursor->dialect.quote ? TN_CSV_ONE_SPACE : 0) | (cell.has_bare_quote ? TN_CSV_BACKSLASH : 0);
+    *against |= (cell.lacks_space && *cursor->at != cursor->dialect.quote ? TN_CSV_ONE_SPACE : 0) |
+                (cell.has_bare_quote ? TN_CSV_BACKSLASH : 0);
     rewriter->saw_escape |= cell.has_escape;
     is_empty &= cell.length == 0;
   }
@@ -61,7 +62,7 @@ meet_fault (Rewriter *rewriter, const TnExcerpt *excerpt, TnCsvFault fault, cons
   const guint suspected = rewriter->rewriting->suspected;
 
   rewriter->saw_fault = TRUE;
-rewriter->refuted = (suspected & TN_CSV_BACKSLASH) != 0 ? TN_CSV_BACKSLASH : suspected;
+  rewriter->refuted = (suspected & TN_CSV_BACKSLASH) != 0 ? TN_CSV_BACKSLASH : suspected;
   return suspected != 0 || tn_csv_fail (excerpt, fault, at, rewriter->log);
 }
 
@@ -137,11 +138,11 @@ tn_csv_rewrite (TnSource **source, TnCsvRewriting *rewriting, TnLog *log)
       break;
     }
     if (rewriter.saw_fault && rewriting->may_try_backslash) {
-rewriting->may_try_backslash = FALSE;
-rewriting->suspected |= TN_CSV_BACKSLASH;
-} else {
-rewriting->suspected &= ~rewriter.refuted;
-}
+      rewriting->may_try_backslash = FALSE;
+      rewriting->suspected |= TN_CSV_BACKSLASH;
+    } else {
+      rewriting->suspected &= ~rewriter.refuted;
+    }
   }
   return TRUE;
 }

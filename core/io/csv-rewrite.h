@@ -6,10 +6,10 @@
 
 typedef struct {
   TnCsvDialect dialect;
-  guint64 offset, line; /* of the header; what lies above it stays as it is */
-  guint stated;         /* the TnCsvHabit that settings name */
-  guint suspected;      /* others, which count only if the whole file bears them out */
-gboolean may_try_backslash; /* should the quotes not pair up without it */
+  guint64 offset, line;       /* of the header; what lies above it stays as it is */
+  guint stated;               /* the TnCsvHabit that settings name */
+  guint suspected;            /* others, which count only if the whole file bears them out */
+  gboolean may_try_backslash; /* should the quotes not pair up without it */
 } TnCsvRewriting;
 
 /* Replaces `*source` if a habit holds, and leaves those that do in `suspected`. */

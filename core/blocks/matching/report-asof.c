@@ -39,12 +39,6 @@ search (const TnInquiry *inquiry, const TnAsof *asof, const TnChunk *left, guint
                           &(Search){ asof, left, partners });
 }
 
-static TnAsof *
-index_right (const TnInquiry *inquiry, const TnAsofRule *rule)
-{
-  return tn_asof_new (rule, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, inquiry->job->workers);
-}
-
 static TnNumber *
 measure_gaps (const AsofInquiry *self, const TnChunk *left, const guint32 *partners)
 {
@@ -163,7 +157,7 @@ find_partners (AsofInquiry *self)
   if ((self->nearest = tn_new (guint32, tn_chunk_n_rows (left))) == NULL)
     return FALSE;
   memcpy (self->nearest, inquiry->left_groups, tn_chunk_n_rows (left) * sizeof (guint32));
-  self->asof = index_right (inquiry, &unlimited);
+  self->asof = tn_asof_new (&unlimited, tn_inquiry_table (inquiry, TN_RIGHT), inquiry->groups, workers);
   if (!search (inquiry, self->asof, left, self->nearest) ||
       !tn_workers_span (workers, tn_chunk_n_rows (left), TN_BATCH, apply_tolerance, self))
     return FALSE;
@@ -254,13 +248,14 @@ blame_tolerance (AsofInquiry *self)
 }
 
 static guint32 *
-search_unmatched (const TnInquiry *inquiry, const TnAsofRule *rule)
+search_unmatched (AsofInquiry *self, const TnAsofRule *rule)
 {
+  const TnInquiry *inquiry = &self->inquiry;
   g_autoptr (TnChunk) left = tn_inquiry_take (inquiry, TN_LEFT, &inquiry->unmatched);
   tn_autofree guint32 *near = pick_unmatched (inquiry, inquiry->left_groups);
-  g_autoptr (TnAsof) asof = index_right (inquiry, rule);
 
-  return near != NULL && search (inquiry, asof, left, near) ? g_steal_pointer (&near) : NULL;
+  tn_asof_set_rule (self->asof, rule);
+  return near != NULL && search (inquiry, self->asof, left, near) ? g_steal_pointer (&near) : NULL;
 }
 
 static gboolean
@@ -280,14 +275,13 @@ blame_direction (AsofInquiry *self)
   TnAsofRule loose = *self->rule;
   TnNumber reach = self->rule->tolerance;
 
-  g_clear_pointer (&self->asof, tn_asof_free);
   loose.direction = TN_NEAREST;
   loose.has_tolerance = FALSE;
-  tn_autofree guint32 *near = search_unmatched (&self->inquiry, &loose);
+  tn_autofree guint32 *near = search_unmatched (self, &loose);
   if (near != NULL && !reaches_all_open (&self->inquiry, near)) {
     loose.exact_matches = TRUE;
     tn_free (near);
-    near = search_unmatched (&self->inquiry, &loose);
+    near = search_unmatched (self, &loose);
   }
   if (near == NULL || !blame_distant (self, TN_CAUSE_WRONG_DIRECTION, near, &reach))
     return FALSE;
