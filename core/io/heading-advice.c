@@ -108,6 +108,30 @@ has_recurring_name (const Suspect *suspect)
 }
 
 static gboolean
+repeats_header (const Suspect *suspect, const TnSampleRow *row)
+{
+  for (guint column = 0; column < MAX (row->n_to_last, suspect->row->n_to_last); column++)
+    if (!tn_text_equal (tn_sample_cell (row, column), tn_sample_cell (suspect->row, column)))
+      return FALSE;
+  return TRUE;
+}
+
+/* As in a list that is sorted by its first column: the next rows begin alike, and do not repeat the header.
+ */
+static gboolean
+begins_like_next_rows (const Suspect *suspect)
+{
+  const TnSampleRow *row = suspect->row;
+
+  if (suspect->header + 2 >= suspect->sample->n_rows || tn_sample_cell (row, 0).length == 0)
+    return FALSE;
+  for (const TnSampleRow *next = row + 1; next <= row + 2; next++)
+    if (repeats_header (suspect, next) || !tn_text_equal (tn_sample_cell (next, 0), tn_sample_cell (row, 0)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
 looks_like_values (const Suspect *suspect)
 {
   gboolean is_alike = FALSE;
@@ -119,7 +143,8 @@ looks_like_values (const Suspect *suspect)
       return FALSE;
     is_alike |= own > TN_LOOKS_TEXT && (own == under || under == TN_LOOKS_BLANK);
   }
-  return is_alike ? !names_by_number (suspect->row) : has_recurring_name (suspect);
+  return is_alike ? !names_by_number (suspect->row)
+                  : has_recurring_name (suspect) || begins_like_next_rows (suspect);
 }
 
 static void
@@ -150,6 +175,22 @@ warn_of_title (const Suspect *suspect, const TnSampleRow *better)
   tn_offer_count (warning, "Keep the Header", "skipRows", suspect->row->line - 1);
 }
 
+static void
+advise_repeated_header (const Suspect *suspect)
+{
+  const TnSampleRow *row = suspect->row + 1, *end = suspect->sample->rows + suspect->sample->n_rows;
+
+  while (row < end && !repeats_header (suspect, row))
+    row++;
+  if (row < end)
+    tn_log_warn (suspect->log, "path",
+                 "Line %" G_GUINT64_FORMAT
+                 " of %s repeats the header, and is read as values. Remove it; or, if "
+                 "files were joined end to end, read them with a pattern such as *.csv. `headerRows` 1 keeps "
+                 "it as it is.",
+                 row->line, suspect->shown);
+}
+
 void
 tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, const char *shown, TnLog *log)
 {
@@ -164,6 +205,8 @@ tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, 
     warn_of_values (&suspect);
   else if (suspect.row->n_values <= 1 && has_second_row (&suspect))
     warn_of_second_row (&suspect, FALSE);
+  else if (suspect.row->n_values > 1)
+    advise_repeated_header (&suspect);
 }
 
 void

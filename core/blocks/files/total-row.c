@@ -15,6 +15,7 @@
   "eindtotaal|"                                                                                              \
   "totale|totales|totaux|totalt|suma|summa|somme|soma|razem|celkem|yhteensä|i "                             \
   "alt|toplam|итого|всего|合计|合計|总计)\\b"
+#define BARE_LABELS LABELS "\\W*$"
 
 typedef struct {
   double value;
@@ -63,13 +64,13 @@ is_near (long double sum, long double magnitude, const Amount *total)
 }
 
 static gboolean
-has_label (const TnSampleRow *row)
+has_label (const TnSampleRow *row, const char *labels)
 {
   for (guint column = 0; column < row->n_to_last; column++) {
     const TnText cell = tn_sample_cell (row, column);
     if (tn_text_looks (cell) == TN_LOOKS_TEXT) {
       g_autofree char *label = g_strndup (cell.bytes, cell.length);
-      return g_regex_match_simple (LABELS, label, G_REGEX_CASELESS, 0);
+      return g_regex_match_simple (labels, label, G_REGEX_CASELESS, 0);
     }
   }
   return FALSE;
@@ -221,6 +222,18 @@ warn (const Totals *totals, const char *quoted, const char *suspicion, TnLog *lo
   tn_offer_count (warning, "Keep the Last Row", "skipLastRows", 0);
 }
 
+/* Two rows may share a year, small numbers add up by chance, and "Total Wine" or "Total debt" may be a name.
+ */
+static gboolean
+may_agree_by_chance (const Totals *totals, Agreement agreement)
+{
+  const gboolean is_partial = agreement.n_agreeing < agreement.n_numbers;
+
+  return (is_partial && totals->n_rows == 2) ||
+         (!has_label (totals->last, BARE_LABELS) &&
+          (has_label (totals->last - 1, LABELS) || (is_partial && agreement.evidence < ENOUGH_EVIDENCE)));
+}
+
 /* Returns whether the row is to be dropped. */
 static gboolean
 judge (const Totals *totals, gboolean is_labelled, TnLog *log)
@@ -228,7 +241,7 @@ judge (const Totals *totals, gboolean is_labelled, TnLog *log)
   const Agreement agreement = compare_sums (totals);
   g_autofree char *quoted = tn_sample_row_quote (totals->last);
 
-  if (is_labelled && agreement.n_telling > 0) {
+  if (is_labelled && agreement.n_telling > 0 && !may_agree_by_chance (totals, agreement)) {
     tn_offer_count (tn_log_note (log, "skipLastRows",
                                  "Left out the last row of %s, which is the total of those above it: %s. "
                                  "`skipLastRows` 0 keeps it.",
@@ -236,7 +249,9 @@ judge (const Totals *totals, gboolean is_labelled, TnLog *log)
                     "Keep the Last Row", "skipLastRows", 0);
     return TRUE;
   }
-  if (is_labelled && agreement.n_numbers > 0)
+  if (is_labelled && agreement.n_telling > 0)
+    warn (totals, quoted, "may be a total, or may only happen to match the rows above it", log);
+  else if (is_labelled && agreement.n_numbers > 0)
     warn (totals, quoted, "says that it is a total, but is not the sum of the rows above it", log);
   else if (totals->n_rows > 2 && agreement.n_agreeing == agreement.n_numbers && agreement.evidence > 0 &&
            agreement.evidence + (has_gap (totals) ? 2 : 0) >= ENOUGH_EVIDENCE)
@@ -259,7 +274,7 @@ tn_total_row_settle (TnOrigin *origin, TnWorkers *workers, guint *n_dropped, TnL
 
   Totals totals = { origin, &tail, &tail.rows[tail.n_rows - 1], g_strv_length (origin->names),
                     .lock = PTHREAD_MUTEX_INITIALIZER };
-  const gboolean is_labelled = has_label (totals.last);
+  const gboolean is_labelled = has_label (totals.last, LABELS);
   if (!is_labelled && !may_be_total (&totals))
     return TRUE;
 
