@@ -48,7 +48,9 @@ class Reading(Case):
                              + row(7, "b", 12.375, "1.234,50", "#N/A"))
         self.assertEqual(self.read(path), [{"name": "a", "kg": "1.125", "price": "7.25", "n": 1},
                                            {"name": "b", "kg": "12.375", "price": "1234.50", "n": None}])
-        self.assertNotIn("warning", self.tenon("read", path).stderr)
+        said = self.tenon("read", path).stderr
+        self.assertNotIn("warning", said)
+        self.assertRegex(said, "Skipped 1 empty row .* row 6")
         self.assertEqual(self.read(path, "--range", "B4:C5"), [{"name": "a", "kg": "1.125"}])
 
     def test_other_spreadsheets_get_advice(self):

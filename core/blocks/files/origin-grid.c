@@ -212,6 +212,21 @@ add_lines (const GridOrigin *self, json_object *details)
   json_object_object_add (details, "lines", lines);
 }
 
+/* The grid leaves them out, so they show as gaps between its lines from that row on. */
+static TnOddRows
+count_empty_rows (const GridOrigin *self, guint32 from)
+{
+  const guint32 lead = line_at (self, from) - from;
+  guint32 before = from, after = self->end - 1;
+  const guint32 count = line_at (self, after) - after - lead;
+
+  while (before + 1 < after) {
+    const guint32 middle = before + (after - before) / 2;
+    *(line_at (self, middle) - middle == lead ? &before : &after) = middle;
+  }
+  return (TnOddRows){ count, count > 0 ? line_at (self, before) + 1 : 0 };
+}
+
 static gboolean
 read_heading (GridOrigin *self, const TnOpening *opening, TnLog *log)
 {
@@ -233,6 +248,7 @@ read_heading (GridOrigin *self, const TnOpening *opening, TnLog *log)
   self->origin.n_named = heading.n_named;
   self->first =
     heading.n_rows > 0 ? places[heading.first_row + heading.n_rows - 1] + 1 : places[heading.first_row];
+  self->origin.empty_rows = count_empty_rows (self, self->first - (heading.n_rows > 0));
   tn_details_add (opening->details, "detected", "skipRows",
                   json_object_new_int64 ((gint64) sample.rows[heading.first_row].line - 1));
   return TRUE;

@@ -36,7 +36,7 @@ struct TnOrigin {
   gboolean has_no_lines; /* what `line_of` counts are the rows of a sheet or a table */
   gboolean has_escapes;  /* by backslash */
   guint64 size;          /* in bytes */
-  TnOddRows empty_rows;  /* above the header */
+  TnOddRows empty_rows;  /* that no block reports */
   TnType *types;         /* that the file declares, or NULL: a kind, and for a long decimal its digits */
 };
 

@@ -20,8 +20,9 @@ report_odd_rows (const Report *report)
   guint n_dropped = 0;
 
   if (empty.count > 0)
-    tn_log_note (report->log, "keepEmptyRows", "Skipped %s of %s, the first on line %" G_GUINT64_FORMAT ".",
-                 tn_counted (empty.count, "empty row", "empty rows").text, report->shown, empty.first_line);
+    tn_log_note (report->log, "keepEmptyRows", "Skipped %s of %s, the first %s %" G_GUINT64_FORMAT ".",
+                 tn_counted (empty.count, "empty row", "empty rows").text, report->shown,
+                 file->origin->has_no_lines ? "being row" : "on line", empty.first_line);
   if (short_rows.count > 0)
     tn_log_warn (
       report->log, NULL,
