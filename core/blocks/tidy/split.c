@@ -96,6 +96,11 @@ plan (TnJob *job, TnState *state, const TnSettings *settings)
   state->separator = g_utf8_normalize (divider_of (settings), -1, G_NORMALIZE_NFC);
   if (settings->pattern != NULL)
     state->pattern = tn_pattern_new (tn_text (settings->pattern), 0, NULL);
+  if (state->pattern != NULL && tn_pattern_has_group (state->pattern, 1))
+    tn_log_warn (
+      &job->log, "pattern",
+      "`pattern` is what lies between the parts, so the text that its groups match is dropped. To keep "
+      "that text, use regexp_extract in a Formula block; to drop it, write each group as (?:…).");
   job->columns_follow = TRUE;
   return tn_job_bind (job, 0, settings->column, "column", &state->column);
 }
