@@ -7,7 +7,6 @@
 #include "base/limits.h"
 #include "base/phrase.h"
 #include "blocks/registry.h"
-#include "io/paths.h"
 #include "pipeline/edit.h"
 #include "pipeline/file.h"
 #include "pipeline/resolve.h"
@@ -130,19 +129,6 @@ add_output (TnPipeline **pipeline, const char *source, const TnArguments *argume
 }
 
 static gboolean
-is_among (const char *file, const GPtrArray *paths)
-{
-  g_autofree char *identity = tn_path_identify (file, STDIN_FILENO);
-
-  for (guint i = 0; i < paths->len; i++) {
-    g_autofree char *other = tn_path_identify (((const TnPath *) paths->pdata[i])->resolved, STDIN_FILENO);
-    if (g_str_equal (identity, other))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static gboolean
 check_save (const TnPipeline *pipeline, const char *file, TnLog *log)
 {
   g_autofree char *folder = g_path_get_dirname (file);
@@ -154,7 +140,7 @@ check_save (const TnPipeline *pipeline, const char *file, TnLog *log)
   for (guint i = 0; i < pipeline->n_nodes; i++) {
     g_auto (TnLog) ignored = { 0 };
     g_autoptr (TnResolved) node = tn_node_resolve (pipeline, pipeline->nodes[i], &ignored);
-    if (node != NULL && (is_among (file, node->reads) || is_among (file, node->writes)))
+    if (node != NULL && (tn_paths_hold (node->reads, file) || tn_paths_hold (node->writes, file)))
       return tn_log_refuse (
         log, NULL, "--save would replace %s, which this command reads or writes. Choose another name.",
         tn_named (file).text);

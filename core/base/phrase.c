@@ -3,6 +3,7 @@
 #define MOST_QUOTED_BYTES 80
 #define MOST_LISTED_NAMES 40
 #define LONGEST_SUGGESTED_NAME 200
+#define SIGNS "-!<=>"
 
 TnPhrase
 tn_count (guint64 count)
@@ -102,6 +103,15 @@ count_slips (const char *a, gsize a_length, const char *b, gsize b_length)
   return rows[a_length % 3][b_length];
 }
 
+/* For a name whose letters all come, in order, in a longer one: as "qty" in "quantity" or "date" in
+ * "due_date", but not as "end" in "current_date". */
+static gboolean
+is_short_for (const char *name, const char *longer)
+{
+  return strlen (name) >= 3 &&
+         (g_ascii_tolower (name[0]) == g_ascii_tolower (longer[0]) || strcasestr (longer, name) != NULL);
+}
+
 const char *
 tn_nearest_name (const char *name, const char *const *candidates, gsize n_candidates)
 {
@@ -115,8 +125,11 @@ tn_nearest_name (const char *name, const char *const *candidates, gsize n_candid
       continue;
     const gsize slips = count_slips (name, length, candidates[i], other);
     const gboolean abbreviates =
-      MIN (length, other) >= 3 && slips + MIN (length, other) == MAX (length, other);
-    if (slips < fewest && (2 * slips <= MAX (length, other) || abbreviates)) {
+      slips + MIN (length, other) == MAX (length, other) &&
+      (length < other ? is_short_for (name, candidates[i]) : is_short_for (candidates[i], name));
+    /* Signs are no likeness: the dashes of two options, or the "=" in "!=". */
+    const gsize telling = MAX (length, other) - MIN (strspn (name, SIGNS), strspn (candidates[i], SIGNS));
+    if (slips < fewest && (2 * slips <= telling || abbreviates)) {
       fewest = slips;
       nearest = candidates[i];
     }

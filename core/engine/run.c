@@ -4,6 +4,7 @@
 #include "engine/executor.h"
 #include "engine/resolution.h"
 #include "engine/steps.h"
+#include "io/outputs.h"
 #include "io/paths.h"
 
 typedef struct {
@@ -155,14 +156,31 @@ tn_run_instead (TnPipeline *pipeline, const char *id, const TnBlock *sink, const
   return tn_executor_run (run.executor, log);
 }
 
+static gboolean
+check_outputs (const Run *run, guint index, TnLog *log)
+{
+  const GPtrArray *paths = run->resolution->nodes[index]->writes;
+
+  for (guint i = 0; i < paths->len; i++) {
+    const TnPath *path = g_ptr_array_index (paths, i);
+    if (!tn_output_check (path->resolved, path->typed, log)) {
+      tn_message_claim (log->messages[log->n_messages - 1], run->pipeline->nodes[index]->id);
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
 gboolean
 tn_check (TnPipeline *pipeline, const TnRunOptions *options, TnLog *log)
 {
   g_auto (Run) run = { 0 };
-  const gboolean valid = run_init (&run, pipeline, TN_EXECUTE_PLANNING, options, log);
+  gboolean valid = run_init (&run, pipeline, TN_EXECUTE_PLANNING, options, log);
 
-  for (guint i = 0; i < pipeline->n_nodes; i++)
+  for (guint i = 0; i < pipeline->n_nodes; i++) {
     run.needed[i] = TRUE;
+    valid &= !tn_resolution_can_run (run.resolution, i) || check_outputs (&run, i, log);
+  }
   add_needed_stages (&run);
   return tn_executor_run (run.executor, log) && valid;
 }

@@ -58,8 +58,8 @@ tn_csv_check_text (const TnExcerpt *excerpt, TnLog *log)
       return tn_log_fail (log, "encoding",
                           "%s, line %" G_GUINT64_FORMAT
                           ": there is a NUL byte, which text does not have. If the file "
-                          "was saved as \"Unicode text\", set `encoding` to \"utf-16\"; otherwise it is "
-                          "damaged, or no text file.",
+                          "was saved as \"Unicode text\", set `encoding` to \"utf-16\"; if it is a "
+                          "workbook or a database, set `fileType`; otherwise it is damaged, or no text file.",
                           excerpt->shown, tn_excerpt_line (excerpt, first));
     if (first < end && !g_utf8_validate_len (first, (gsize) (at - first), NULL))
       return tn_fail_encoding (excerpt->shown, tn_excerpt_line (excerpt, first), "UTF-8", log);

@@ -74,14 +74,41 @@ tn_outputs_free (TnOutputs *outputs)
 }
 
 static gboolean
-fail (const TnOutputFile *file, TnLog *log)
+fail_to_write (const char *shown, TnLog *log)
 {
   const char *reason = errno == ENOENT   ? "its folder does not exist"
                        : errno == EEXIST ? "another program has just made it. Run again"
                                          : g_strerror (errno);
-  const TnPhrase shown = tn_named (file->shown);
+  const TnPhrase named = tn_named (shown);
   return tn_log_fail (log, "path", "Cannot write %s: %s.",
-                      tn_path_is_standard (file->shown) ? "standard output" : shown.text, reason);
+                      tn_path_is_standard (shown) ? "standard output" : named.text, reason);
+}
+
+static gboolean
+fail (const TnOutputFile *file, TnLog *log)
+{
+  return fail_to_write (file->shown, log);
+}
+
+static gboolean
+may_overwrite (const char *path, const struct stat *earlier)
+{
+  if (S_ISDIR (earlier->st_mode))
+    errno = EISDIR;
+  return !S_ISDIR (earlier->st_mode) && access (path, W_OK) == 0;
+}
+
+gboolean
+tn_output_check (const char *path, const char *shown, TnLog *log)
+{
+  g_autofree char *target = tn_path_follow (path);
+  g_autofree char *folder = g_path_get_dirname (target);
+  struct stat earlier;
+
+  return tn_path_is_standard (path) ||
+         (stat (path, &earlier) == 0 ? may_overwrite (path, &earlier)
+                                     : errno == ENOENT && access (folder, W_OK) == 0) ||
+         fail_to_write (shown, log);
 }
 
 static gboolean
@@ -90,9 +117,7 @@ create (TnOutputFile *file, const char *path)
   struct stat earlier;
   const gboolean exists = !tn_path_is_standard (path) && stat (path, &earlier) == 0;
 
-  if (exists && S_ISDIR (earlier.st_mode))
-    errno = EISDIR;
-  if (exists && (S_ISDIR (earlier.st_mode) || access (path, W_OK) != 0))
+  if (exists && !may_overwrite (path, &earlier))
     return FALSE;
 
   file->is_stream = tn_path_is_standard (path) || (exists && !S_ISREG (earlier.st_mode));
@@ -111,6 +136,15 @@ create (TnOutputFile *file, const char *path)
   return TRUE;
 }
 
+/* Replacing the file behind /dev/stdout would lose what others have written to it, and will. */
+static gboolean
+leads_to_standard_output (const char *path)
+{
+  g_autofree char *own = tn_path_identify (path, STDOUT_FILENO);
+  g_autofree char *standard = tn_path_identify ("-", STDOUT_FILENO);
+  return g_str_equal (own, standard);
+}
+
 TnOutputFile *
 tn_outputs_open (TnOutputs *outputs, const char *path, const char *shown, TnLog *log)
 {
@@ -118,7 +152,7 @@ tn_outputs_open (TnOutputs *outputs, const char *path, const char *shown, TnLog 
 
   *file = (TnOutputFile){ g_strdup (shown), .fd = -1 };
   g_ptr_array_add (outputs->files, file);
-  return create (file, path) || fail (file, log) ? file : NULL;
+  return create (file, leads_to_standard_output (path) ? "-" : path) || fail (file, log) ? file : NULL;
 }
 
 gboolean

@@ -12,6 +12,9 @@ TnOutputs *tn_outputs_new (void);
 /* Discards whatever was not committed. Belongs on the thread that commits. */
 void tn_outputs_free (TnOutputs *outputs);
 
+/* Says what would keep the file from being opened, as far as that shows without making it. */
+gboolean tn_output_check (const char *path, const char *shown, TnLog *log);
+
 /* A new, empty file that will replace `path`, which keeps its permissions and any symlink to it. What goes to
  * "-" (standard output), a pipe or a device is held back until the commit too. `shown` is for messages.
  * The set owns the file. */

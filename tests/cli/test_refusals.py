@@ -84,12 +84,24 @@ class CommandLines(Case):
             (lookup[:3], "keyColumn"),
             ([*lookup, "--key-column", "order"], "twice"),
             ([*lookup, "--columns", "[name]"], "--columns", "JSON"),
+            (["join", *lookup[1:3], "--on", "customer != customer"], '"!="', '"between"'),
+            (["check", file, "--format", "json"], 'Use "--set"'),
             ([*lookup, "--save", "./orders.csv"], "--save"),
             ([*lookup, "-o", "x.csv", "--save", "x.csv"], "--save"),
             ([*lookup, "-o", "./orders.csv"], "orders.csv"),
         ]:
             with self.subTest(words):
                 self.fails(2, words, *said)
+
+    def test_a_pipeline_does_not_write_over_itself(self):
+        file = self.pipeline([*lookup_nodes(), node("out", "write", {"table": "named"}, path="./p.tenon.json")])
+        self.fails(2, ["run", file], "error: out: ", "this pipeline")
+
+    def test_only_a_likely_name_is_suggested(self):
+        self.write("t.csv", "end,quantity,due_date\n1,2,3\n")
+        self.fails(1, ["sort", "t.csv", "--by", "qty"], 'mean "quantity"')
+        self.fails(1, ["sort", "t.csv", "--by", "Date"], 'mean "due_date"')
+        self.assertNotIn('mean "end"', self.tenon("sort", "t.csv", "--by", "recurring_deal", status=1).stderr)
 
 
 unittest.main()

@@ -112,4 +112,14 @@ class Set(Case):
         self.assertEqual(self.prints("run", file, "--set", "it.path=orders.csv"), ORDERS)
 
 
+class Targets(Case):
+    def test_check_finds_an_output_that_cannot_be_written(self):
+        self.fails(1, ["check", self.pipeline(with_output("missing/out.csv"))], "error: out: ", "folder does not exist")
+
+    def test_another_name_for_standard_output_keeps_what_is_there(self):
+        with open(self.folder / self.write("log.csv", "earlier\n"), "ab") as log:
+            subprocess.run([TENON, "read", "orders.csv", "-o", "/dev/stdout"], cwd=self.folder, stdout=log, check=True)
+        self.assertEqual(self.read("log.csv"), "earlier\n" + ORDERS)
+
+
 unittest.main()

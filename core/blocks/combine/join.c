@@ -86,8 +86,9 @@ static const TnSetting condition = {
   .size = sizeof (Condition),
   .shorthand = TN_NAMES ("left", "right"),
   .assignment = { "left", "right" },
-  .typed = { "^(?<left>.+?)(?:\\s*(?<op><=|>=|<|>)\\s*(?<right>.+)|"
-             "\\s+(?<op>between)\\s+(?<from>.+?)\\s+and\\s+(?<to>.+))$",
+  /* It takes near misses too, so that they are refused as operators and not as columns. */
+  .typed = { "^(?<left>.+?)(?:\\s*(?<op>[<>!=]=|=[<>]|<>|<|>)\\s*(?<right>.+)|"
+             "\\s+(?<op>(?i)between)\\s+(?<from>.+?)\\s+(?i:and)\\s+(?<to>.+))$",
              "LEFT >= RIGHT | LEFT between FROM and TO" },
 };
 
