@@ -107,7 +107,7 @@ choose_among_pairs (TnSqlMatch *match, gboolean last)
   match->sides[TN_LEFT].name = tn_sql_add_view (
     sql, "chosen",
     tn_sqlf (sql,
-             "SELECT * FROM (\n  SELECT l.*, %srow_number() %s AS %s\n  FROM %s\n  LEFT JOIN %s ON %s\n) AS "
+             "SELECT * FROM (\n  SELECT l.*, %srank() %s AS %s\n  FROM %s\n  LEFT JOIN %s ON %s\n) AS "
              "pairs\nWHERE %s = 1",
              items->str,
              tn_sql_over (sql, tn_sql_counters (sql, &left), tn_sql_order_by (sql, &right, last), NULL),

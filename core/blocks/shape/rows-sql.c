@@ -64,7 +64,7 @@ tn_distinct_to_sql (TnSqlJob *step, const TnGrouping *grouping, gboolean keeps_l
 
   tn_sql_settle (sql, table, "keys");
   const char *over = tn_sql_over (sql, keys, tn_sql_order_by (sql, table, keeps_last), NULL);
-  const char *place = tn_sql_hold (sql, table, "place", tn_sqlf (sql, "row_number() %s", over));
+  const char *place = tn_sql_hold (sql, table, "place", tn_sqlf (sql, "rank() %s", over));
   tn_sql_settle (sql, table, "numbered");
   for (guint port = 0; port < 2; port++)
     tn_sql_job_give_rows (step, port, table,
