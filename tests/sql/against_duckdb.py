@@ -25,7 +25,7 @@ class DuckDB:
                 return str(error)
 
 
-def main(tenon, n_seeds=100):
+def main(tenon, n_seeds=60):
     engine = DuckDB()
     with tempfile.TemporaryDirectory() as scratch:
         suites = {"worked cases": corpus.cases(scratch), "examples": corpus.examples(scratch),

@@ -45,8 +45,20 @@ def names(scratch):
     return job
 
 
+def many_parts(scratch):
+    """Spark cuts a file without quotes into parts, and the rows have to keep their order across them."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    (folder / "in.csv").write_text("id,key,time\n" + "".join(f"{i},{i % 7},{i * 37 % 1000}\n" for i in range(12000)))
+    return save("many parts", folder, [
+        reading("in.csv", quote=""),
+        {"id": "it", "block": "asofJoin", "inputs": {"left": "in", "right": "in"},
+         "settings": {"keyColumn": "time", "byColumns": ["key"], "direction": "nearest", "exactMatches": False}},
+    ], ["it", "it.unmatchedRight"])
+
+
 def jobs(scratch):
     yield names(scratch)
+    yield many_parts(scratch)
     for name, content in FILES.items():
         folder = Path(tempfile.mkdtemp(dir=scratch))
         (folder / "in.csv").write_bytes(content)
@@ -76,6 +88,7 @@ def stops_on_changed_inputs(tenon, engine, scratch):
     changes = {"id,month,amount\n1,Jan,1.255\n": '"amount" has the value 1.255',
                "id,month,amount\n01,Jan,1\n": '"id" has the value 01',
                "amount,month,id\n1,Jan,1\n": "tenon: in: The header",
+               "id,month,amount,new\n1,Jan,1,x\n": "more cells" if engine.name == "spark" else "Number of Columns",
                "id,month,amount\n1,Feb,1\n": "tenon: it: `namesFrom`"}
     passed = True
     for content, message in changes.items():

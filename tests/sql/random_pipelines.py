@@ -36,13 +36,17 @@ word || n || money; concat(word, day, flag, ratio * 2); concat_ws('-', word, sta
 lower(word); strip_accents(name); trim(word); ltrim(word, '0 '); rtrim(name, 'eg'); left(name, n); right(name, n)
 substr(name, n); substr(name, n, 2 - n); lpad(word, n + 2, 'xy'); rpad(n, 3, '.'); repeat(word, n); strpos(name, 'e')
 contains(name, word); starts_with(name, 'an'); ends_with(word, 'b'); replace(name, 'n', word); split_part(name, ' ', n)
-split_part(name, '', n); name like '%n_ %'; word ilike 'a%'; word like '%\\%'; word = 'é'; word < name; n between 1 and money
-money is distinct from n; not flag or n > 1 and day is null; ratio >= money; day <= stamp; nano > stamp; clock < '09:31'
+split_part(name, '', n); name like '%n_ %'; word ilike 'a%'; word like '%\\%'; word = 'é'; word < name
+n between 1 and money; money is distinct from n; not flag or n > 1 and day is null
+ratio >= money; day <= stamp; nano > stamp
+clock < '09:31'
 year(day); quarter(stamp); week(day); isoyear(day); dayofweek(instant); isodow(day); dayofyear(nano); hour(clock)
 second(stamp); millisecond(stamp); monthname(day); dayname(stamp); date_trunc('month', day); date_trunc('week', stamp)
 date_trunc('quarter', instant); date_trunc('hour', clock); time_bucket(interval 15 minute, stamp); last_day(day)
-date_diff('day', day, stamp); date_diff('month', stamp, day); date_diff('week', day, stamp); make_date(2026, 2, 1 + abs(n))
-day + n; day - date '2026-01-01'; day + interval (n) month; stamp - interval '1 month 36 hours'; clock + interval 90 minute
+date_diff('day', day, stamp); date_diff('month', stamp, day); date_diff('week', day, stamp)
+make_date(2026, 2, 1 + abs(n)); day + n; day - date '2026-01-01'
+day + interval (n) month; stamp - interval '1 month 36 hours'
+clock + interval 90 minute
 instant + interval 1 day; day + clock; stamp - day > interval 1 hour; cast(stamp as date); cast(stamp as time)
 cast(day as timestamp); coalesce(nano, stamp); strftime(stamp, '%Y/%m/%-d %H:%M:%S %b %A %j %G-W%V'); hour(day)
 strftime(day, '%y%% %F %T %c %u %w %B %a')"""

@@ -130,8 +130,7 @@ keep_best (Scoring *scoring)
   TnSql *sql = scoring->sql;
   const char *over = tn_sql_over (sql, tn_sql_counters (sql, &scoring->orders[TN_LEFT]),
                                   best_first (scoring, &scoring->orders[TN_RIGHT]), NULL);
-  const char *place =
-    tn_sql_hold (sql, &scoring->candidates, "place", tn_sqlf (sql, "rank() %s", over));
+  const char *place = tn_sql_hold (sql, &scoring->candidates, "place", tn_sqlf (sql, "rank() %s", over));
 
   scoring->candidates.name =
     tn_sqlf (sql, "%s\nWHERE %s = 1", tn_sql_settle (sql, &scoring->candidates, "ranked"), place);

@@ -88,13 +88,19 @@ tn_csv_to_sql (TnSql *sql, const TnSqlCsv *csv, const char *part)
                    tn_sql_fill (sql, tn_sql_either (sql, "{0}: 'VARCHAR'", "{0} STRING"), &name));
     tn_select_add (sql, &rows, tn_sql_value (name, tn_type_of (TN_TEXT)));
   }
+  /* Spark would drop the cells beyond the last column without a word. */
+  const gboolean checks_width = sql->dialect == TN_SPARK && sql->for_later && !csv->is_remote;
+  if (checks_width)
+    tn_sql_append (columns, ", ", "surplus STRING");
   rows.table.name = (sql->dialect == TN_DUCKDB ? scan_in_duckdb : scan_in_spark) (sql, csv, columns->str);
+  if (checks_width)
+    tn_sql_check_empty (sql, tn_sqlf (sql, "%s WHERE surplus <> ''", rows.table.name), "",
+                        " row(s) have more cells than this script was made for. Export the pipeline again.");
   if (csv->is_remote) {
     tn_select_order (sql, &rows,
-                     (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "file", "_metadata.file_path") });
+                     (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "file", "input_file_name()") });
     tn_select_order (
-      sql, &rows,
-      (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "part", "_metadata.file_block_start") });
+      sql, &rows, (TnSqlOrder){ .sql = tn_sql_hold (sql, &rows.table, "part", "input_file_block_start()") });
   }
 
   tn_number_file_rows (sql, &rows, part);

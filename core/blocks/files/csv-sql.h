@@ -17,7 +17,7 @@ typedef struct {
 } TnSqlCsv;
 
 /* A literal that names just that file. */
-const char *tn_local_path_to_sql (TnSql *sql, const char *path);
+const char *tn_local_path_to_sql (TnSql *sql, const char *file);
 /* Orders a scan by its rows' places, and makes it a view. */
 void tn_number_file_rows (TnSql *sql, TnSqlSelect *rows, const char *part);
 

@@ -243,6 +243,13 @@ read_parquet (TnSql *sql, const TnReadFile *file, const TnSchema *schema, TnSqlV
   return rows.name;
 }
 
+static gboolean
+may_have_line_ends (const TnSql *sql, const Csv *csv)
+{
+  return csv->layout->shape.dialect.quote != TN_NO_CHARACTER &&
+         (sql->for_later || csv->has_line_ends_in_cells || csv->layout->end <= ONE_TASK_BYTES);
+}
+
 /* Gives the FROM of the file's rows, and in `values` its cells at their places in the schema. */
 static const char *
 read_file (TnSql *sql, const Csv *csv, const TnSchema *schema, TnSqlValue *values, TnSqlSelect *select)
@@ -256,8 +263,7 @@ read_file (TnSql *sql, const Csv *csv, const TnSchema *schema, TnSqlValue *value
                           file->rules.n_columns,
                           MAX (csv->layout->header_line, 1) - 1,
                           is_odd || file->rules.n_named < file->rules.n_columns,
-                          .has_line_ends =
-                            csv->has_line_ends_in_cells || csv->layout->end <= ONE_TASK_BYTES };
+                          .has_line_ends = may_have_line_ends (sql, csv) };
   const TnSqlTable rows = tn_csv_to_sql (sql, &scan, "file");
   const char *from = tn_sqlf (sql, "%s\nWHERE %s >= %u", rows.name, rows.order->sql, csv->n_heading_rows);
   g_autofree TnSqlValue *cells = place_cells (sql, file, &rows, schema, values);
