@@ -141,7 +141,7 @@ write_target (const TnScript *script, guint index)
     return output->text_query;
 
   const TnWriteTarget target = tn_write_target (output->settings);
-  const char *path = target.path->resolved;
+  const char *path = target.path->resolved, *address = tn_sql_find_address (target.path->typed);
   g_free (target.part);
   if (target.type != TN_FILE_CSV)
     return tn_sql_refuse_with (
@@ -155,7 +155,7 @@ write_target (const TnScript *script, guint index)
       tn_sqlf (sql, "writing %s, which is a folder with other files", tn_named (target.path->typed).text),
       "Spark would delete them. Give the output another name.");
   if (sql->dialect == TN_SPARK)
-    path = tn_sql_is_address (target.path->typed) ? target.path->typed : tn_sqlf (sql, "file:%s", path);
+    path = address != NULL ? address : tn_sqlf (sql, "file:%s", path);
   return write_csv (script, index, path, target.separator, target.header, FALSE);
 }
 

@@ -167,7 +167,7 @@ compile_node (Export *export, guint index)
   sql->node = node->id;
   if (node->block->to_sql == NULL && node->block->outputs != NULL)
     tn_sql_refuse (sql, NULL, tn_sqlf (sql, "the block %s", node->block->name));
-  if (reading != NULL && tn_sql_is_address (reading->path.typed)) {
+  if (reading != NULL && tn_sql_find_address (reading->path.typed) != NULL) {
     compiled->schemas[0] = tn_schema_new ();
     compiled->tables[0] = tn_remote_read_to_sql (sql, reading, compiled->schemas[0]);
     compiled->is_done = compiled->tables[0].name != NULL;

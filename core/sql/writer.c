@@ -94,10 +94,14 @@ tn_sql_append (GString *list, const char *separator, const char *item)
   g_string_append (list->len > 0 ? g_string_append (list, separator) : list, item);
 }
 
-gboolean
-tn_sql_is_address (const char *path)
+const char *
+tn_sql_find_address (const char *path)
 {
-  return g_regex_match_simple ("^[a-z][a-z0-9+.-]*://", path, 0, 0);
+  const char *end = strstr (path, "://"), *start = end;
+
+  while (start != NULL && start > path && start[-1] != '/')
+    start--;
+  return start != end ? start : NULL;
 }
 
 const char *

@@ -49,8 +49,8 @@ def reads_an_address(tenon, engine, scratch):
         awkward.reading(f"file://{folder}/*.csv", types={"id": "integer", "price": "text"}),
         {"id": "it", "block": "formula", "inputs": {"table": "in"},
          "settings": {"columns": [{"name": "price", "expression": "cast(price as decimal(18, 2)) * id"}]}}], ["it"])
-    script = subprocess.check_output([tenon, "export", job.pipeline, "--to", "spark", "--set",
-                                      f"out=file://{folder}/out"], text=True)
+    script = subprocess.check_output([Path(tenon).resolve(), "export", job.pipeline, "--to", "spark", "--set",
+                                      f"out=file://{folder}/out"], text=True, cwd=scratch)
     got = engine.run(script) or read_table(folder / "out" / "it.csv")
     passed = got == [["id", "price"], ["1", "1.50"], ["", ""], ["3", "6.75"], ["4", ""], ["5", "35.65"]]
     if not passed:

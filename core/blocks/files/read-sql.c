@@ -390,7 +390,7 @@ tn_remote_read_to_sql (TnSql *sql, const TnReadSettings *settings, TnSchema *sch
                                  own->quote != NULL ? own->quote[0] : '"' };
   const TnSqlTable rows =
     tn_csv_to_sql (sql,
-                   &(TnSqlCsv){ settings->path.typed, TRUE, dialect, schema->n_columns,
+                   &(TnSqlCsv){ tn_sql_find_address (settings->path.typed), TRUE, dialect, schema->n_columns,
                                 .has_line_ends = dialect.quote != TN_NO_CHARACTER, .header = schema },
                    "file");
   g_autofree TnSqlValue *cells = g_new (TnSqlValue, schema->n_columns);
