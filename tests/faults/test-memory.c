@@ -159,8 +159,9 @@ test_format (gconstpointer name)
   g_autoptr (TnPipeline) writing = sandbox_parse (sandbox, there);
   g_autoptr (TnPipeline) reading = sandbox_parse (sandbox, back);
 
-  sandbox_write (sandbox, "in.csv", "Report\n\nname;amount;day\n\"a;\"\"b\";1.234,50;31.01.2026\nc;NA;\n",
-                 -1);
+  sandbox_write (
+    sandbox, "in.csv",
+    "Report\n\nname;amount;day\n\"a;\"\"b\";1.234,50;31.01.2026\nc;NA;\nd;2,00;\nTotal;1.236,50;\n", -1);
   sweep (sandbox, writing, run, name);
   g_assert_true (sandbox_run (sandbox, there, 1));
   sweep (sandbox, reading, run, name);

@@ -35,6 +35,7 @@ typedef struct {
   pthread_mutex_t lock;
   Sum *sums; /* N_MARKS for each column, with the last row */
   guint64 n_rows;
+  gboolean met_fault; /* in the file, which is not a lack of memory */
 } Totals;
 
 static gboolean
@@ -168,6 +169,8 @@ add_block (gpointer context, gsize block, TnWorker *worker)
     totals->n_rows += i == 0 ? cells->n_rows : 0;
     pthread_mutex_unlock (&totals->lock);
   }
+  if (tn_log_find (&ignored, TN_ERROR) != NULL)
+    g_atomic_int_set (&totals->met_fault, TRUE);
   return is_read;
 }
 
@@ -279,8 +282,10 @@ tn_total_row_settle (TnOrigin *origin, TnWorkers *workers, guint *n_dropped, TnL
     return TRUE;
 
   g_autofree Sum *sums = totals.sums = g_new0 (Sum, (gsize) totals.n_columns * N_MARKS);
-  if (tn_workers_run (workers, origin->class->begin (origin), add_block, &totals))
+  const gboolean is_summed = tn_workers_run (workers, origin->class->begin (origin), add_block, &totals);
+  if (is_summed)
     *n_dropped = (guint) judge (&totals, is_labelled, log);
   pthread_mutex_destroy (&totals.lock);
-  return *n_dropped == 0 || origin->class->drop_last_rows (origin, *n_dropped, log);
+  return (is_summed || totals.met_fault) &&
+         (*n_dropped == 0 || origin->class->drop_last_rows (origin, *n_dropped, log));
 }
