@@ -2,6 +2,7 @@
 
 #include "base/phrase.h"
 #include "blocks/files/write.h"
+#include "formats/duckdb-library.h"
 #include "io/outputs.h"
 #include "io/paths.h"
 
@@ -19,21 +20,21 @@ tn_engine_is_local (const TnEngine *engine)
          (engine->master != NULL && g_regex_match_simple ("^local(\\[|$)", engine->master, 0, 0));
 }
 
-static const TnPath *
+/* Without a path for a printed port. */
+static TnWriteTarget
 target_of (const TnScriptOutput *output)
 {
-  if (output->block == NULL)
-    return NULL;
+  TnWriteTarget target = output->block != NULL ? tn_write_target (output->settings) : (TnWriteTarget){ 0 };
 
-  const TnWriteTarget target = tn_write_target (output->settings);
-  g_free (target.part);
-  return target.path;
+  g_clear_pointer (&target.part, g_free);
+  return target;
 }
 
 static gboolean
 check_target (const TnScriptOutput *output, TnLog *log)
 {
-  const TnPath *path = target_of (output);
+  const TnWriteTarget target = target_of (output);
+  const TnPath *path = target.path;
   g_autoptr (TnOutputs) trial = tn_outputs_new ();
 
   if (path == NULL)
@@ -43,7 +44,8 @@ check_target (const TnScriptOutput *output, TnLog *log)
                    "%s is an address, and a run writes only files that this machine can see. Write to a "
                    "mounted folder, or use `tenon export`.",
                    tn_named (path->typed).text);
-  else if (tn_outputs_open (trial, path->resolved, path->typed, log) != NULL)
+  else if (tn_outputs_open (trial, path->resolved, path->typed, log) != NULL &&
+           (target.type != TN_FILE_PARQUET || tn_duck_library ("Parquet", log) != NULL))
     return TRUE;
   tn_message_claim (log->messages[log->n_messages - 1], output->node);
   return FALSE;
@@ -67,7 +69,7 @@ static char *
 find_shared_folder (const TnSubmission *submission)
 {
   for (guint i = 0; i < submission->script->n_outputs; i++) {
-    const TnPath *path = target_of (&submission->script->outputs[i]);
+    const TnPath *path = target_of (&submission->script->outputs[i]).path;
     if (path != NULL && !tn_path_is_standard (path->typed) && !g_str_has_prefix (path->resolved, "/dev/"))
       return g_path_get_dirname (path->resolved);
   }

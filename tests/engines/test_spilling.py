@@ -5,7 +5,7 @@ import unittest
 from engine_case import EngineCase, node, skip_without_duckdb
 
 CAP = 100_000_000
-N_ROWS = 1_000_000
+N_ROWS = 3_000_000
 
 
 class Spilling(EngineCase):
@@ -15,7 +15,7 @@ class Spilling(EngineCase):
         with open(self.folder / f"{name}.csv", "w") as file:
             file.write(f"key,{name}\n")
             for n in range(N_ROWS):
-                file.write(f"{first_key + n * 7919 % N_ROWS},{hashlib.md5(b'%d' % n).hexdigest() * 13}\n")
+                file.write(f"{first_key + n * 7919 % N_ROWS},{hashlib.md5(b'%d' % n).hexdigest() * 4}\n")
             self.assertGreater(file.tell(), 4 * CAP)
         return node(name, "read", path=f"{name}.csv")
 

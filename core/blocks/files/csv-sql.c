@@ -31,6 +31,8 @@ quote_character (TnSql *sql, char character, const char *none)
   return tn_sql_text (sql, character != TN_NO_CHARACTER ? tn_sqlf (sql, "%c", character) : none);
 }
 
+/* DuckDB holds several buffers for each file, and at their usual size they alone outgrow a small memory cap.
+ */
 static const char *
 scan_in_duckdb (TnSql *sql, const TnSqlCsv *csv, const char *columns)
 {
@@ -38,7 +40,7 @@ scan_in_duckdb (TnSql *sql, const TnSqlCsv *csv, const char *columns)
     sql,
     "read_csv(%1$s,\n  columns = {%2$s},\n  auto_detect = false, header = false, skip = %3$" G_GUINT64_FORMAT
     ", delim = %4$s, quote = %5$s, escape = %5$s,\n  allow_quoted_nulls = false, hive_partitioning = "
-    "false%6$s)",
+    "false, buffer_size = 4000000%6$s)",
     quote_path (sql, csv), columns, csv->lines_to_skip,
     quote_character (sql, csv->dialect.separator, NO_SEPARATOR),
     quote_character (sql, csv->dialect.quote, ""),
