@@ -269,6 +269,28 @@ test_recovery (void)
   gtk_window_destroy (GTK_WINDOW (window));
 }
 
+static void
+keep_text (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static void
+test_copy_as_sql (void)
+{
+  TnWindow *window = tn_drive_window ();
+  g_autofree char *script = NULL;
+  tn_drop_files (window, TN_NAMES (tn_scratch_file (tn_scratch_folder (), "orders.csv", orders)),
+                 tn_spot_in (tn_window_get_canvas (window), 0.3, 0.3));
+  g_assert_cmpint (tn_rows_of (tn_window_get_document (window), "orders", 0), ==, 5);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.copy-spark", NULL);
+  tn_wait_until (tn_find_label (window, "SQL for Spark copied") != NULL);
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, keep_text, &script);
+  tn_wait_until (script != NULL);
+  g_assert_nonnull (strstr (script, "VIEW `orders` AS"));
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -279,6 +301,7 @@ main (int argc, char **argv)
   g_test_add_func ("/journeys/newcomer", test_newcomer);
   g_test_add_func ("/journeys/example", test_example);
   g_test_add_func ("/journeys/cancel", test_cancel);
+  g_test_add_func ("/journeys/copy-as-sql", test_copy_as_sql);
   g_test_add_func ("/journeys/recovery", test_recovery);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 ui_sources += files(
   'application.c',
+  'copy-sql.c',
   'dialogs.c',
   'examples.c',
   'files.c',

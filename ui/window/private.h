@@ -69,6 +69,10 @@ void tn_window_choose (TnWindow *self, const char *title, const char *name, cons
 void tn_window_show_shortcuts (TnWindow *self);
 void tn_window_show_about (TnWindow *self);
 
+/* copy-sql.c */
+void tn_window_copy_for_duckdb (TnWindow *self);
+void tn_window_copy_for_spark (TnWindow *self);
+
 /* files.c */
 void tn_window_choose_any (TnWindow *self);
 void tn_window_choose_data (TnWindow *self);

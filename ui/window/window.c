@@ -39,6 +39,8 @@ static const struct {
   { "cancel-run", tn_window_cancel_run },
   { "save-result", tn_window_save_result },
   { "copy-command", tn_window_copy_command },
+  { "copy-duckdb", tn_window_copy_for_duckdb },
+  { "copy-spark", tn_window_copy_for_spark },
   { "parameters", tn_window_show_parameters },
   { "plan", tn_window_show_plan },
   { "search", tn_window_focus_palette },
@@ -146,6 +148,8 @@ document_changed (TnWindow *self)
   tn_window_enable (self, "run", has_nodes && self->run == NULL);
   tn_window_enable (self, "copy-command", has_nodes);
   tn_window_enable (self, "plan", has_nodes);
+  tn_window_enable (self, "copy-duckdb", has_nodes);
+  tn_window_enable (self, "copy-spark", has_nodes);
   tn_window_update_panes (self);
 }
 
