@@ -200,15 +200,17 @@ tn_report_rows (const TnReport *report, TnCause cause)
   const TnReportSide *left = &report->sides[0];
   g_autoptr (TnSchema) schema = mark_keys (left);
   g_autoptr (TnTable) table = tn_table_new (schema);
+  g_autoptr (TnChunk) marked = tn_chunk_slice (left->rows, 0, tn_chunk_n_rows (left->rows));
   guint32 rows[TN_CHUNK_ROWS];
 
+  tn_chunk_mark (marked, 0, 0); /* so that the window can trace them */
   for (guint32 row = 0; table->n_rows < report->causes[cause].n_rows;) {
     const guint32 count = MIN (TN_CHUNK_ROWS, report->causes[cause].n_rows - table->n_rows);
     for (guint32 i = 0; i < count; row++) {
       rows[i] = row;
       i += report->row_causes[row] == cause;
     }
-    g_autoptr (TnChunk) chunk = tn_chunk_take (left->rows, rows, count);
+    g_autoptr (TnChunk) chunk = tn_chunk_take (marked, rows, count);
     if (chunk == NULL)
       return NULL;
     tn_table_append (table, chunk);

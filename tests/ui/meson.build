@@ -12,7 +12,7 @@ file_source = executable('file-source', 'file-source.c', dependencies: dependenc
 
 test('document', executable('document', 'document.c', dependencies: window_driver_dep), timeout: 180)
 
-foreach name : ['canvas', 'journeys']
+foreach name : ['canvas', 'journeys', 'plan']
   test(name, ui_test_wrapper,
     args: executable(name, name + '.c', dependencies: window_driver_dep),
     env: {

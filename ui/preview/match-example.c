@@ -1,60 +1,22 @@
 #include "preview/match-parts.h"
 
 #include "inspector/parts.h"
+#include "preview/letter-marks.h"
 #include "view/visible.h"
 
 #define LONGEST_VALUE 80
-/* Amber that text can be read on, in light and in dark. */
-#define MARK_COLOUR 0xF500, 0xC200, 0x1100
-#define MARK_ALPHA 0x6000
 #define FAINT_ALPHA 0x9000
 /* What tn_visible_text makes of one. Beside the symbol for a space, it is too much like it. */
 #define NO_BREAK_SPACE_SYMBOL 0x237D
 
-typedef struct {
-  gunichar *letters;
-  glong length;
-} Letters;
-
-static Letters
+static TnLetterRun
 letters_of (const char *value)
 {
   g_autofree char *shown = tn_visible_text (tn_text (value), LONGEST_VALUE);
-  Letters letters;
+  TnLetterRun letters;
 
   letters.letters = g_utf8_to_ucs4_fast (shown, -1, &letters.length);
   return letters;
-}
-
-/* Sets `shared` for the letters of `a` that are in a longest run in common with `b`, gaps allowed. Texts with
- * little in common share nothing, since marks scattered over them would say less. */
-static void
-find_shared (Letters a, Letters b, guint8 *shared)
-{
-  const glong width = b.length + 1;
-  g_autofree guint16 *longest = g_new0 (guint16, (a.length + 1) * width);
-
-  for (glong i = a.length; i-- > 0;)
-    for (glong j = b.length; j-- > 0;)
-      longest[i * width + j] = a.letters[i] == b.letters[j]
-                                 ? longest[(i + 1) * width + j + 1] + 1
-                                 : MAX (longest[(i + 1) * width + j], longest[i * width + j + 1]);
-  for (glong i = 0, j = 0;
-       5 * (glong) longest[0] >= MIN (a.length, b.length) && i < a.length && j < b.length;)
-    if (a.letters[i] == b.letters[j])
-      shared[i++] = ++j > 0;
-    else if (longest[(i + 1) * width + j] >= longest[i * width + j + 1])
-      i++;
-    else
-      j++;
-}
-
-static void
-add_style (PangoAttrList *styles, PangoAttribute *style, gsize start, const GString *text)
-{
-  style->start_index = (guint) start;
-  style->end_index = (guint) text->len;
-  pango_attr_list_change (styles, style);
 }
 
 static void
@@ -63,8 +25,8 @@ append_faint (GString *text, PangoAttrList *styles, const char *words)
   const gsize start = text->len;
 
   g_string_append (text, words);
-  add_style (styles, pango_attr_foreground_alpha_new (FAINT_ALPHA), start, text);
-  add_style (styles, pango_attr_style_new (PANGO_STYLE_ITALIC), start, text);
+  tn_style_bytes (styles, pango_attr_foreground_alpha_new (FAINT_ALPHA), start, text->len);
+  tn_style_bytes (styles, pango_attr_style_new (PANGO_STYLE_ITALIC), start, text->len);
 }
 
 static void
@@ -80,19 +42,18 @@ append_marked (GString *text, PangoAttrList *styles, gunichar letter)
     g_string_append_printf (text, "‹U+%04X›", letter);
   else
     g_string_append_unichar (text, letter);
-  add_style (styles, pango_attr_background_new (MARK_COLOUR), start, text);
-  add_style (styles, pango_attr_background_alpha_new (MARK_ALPHA), start, text);
-  add_style (styles, pango_attr_weight_new (PANGO_WEIGHT_BOLD), start, text);
+  tn_mark_bytes (styles, start, text->len);
+  tn_style_bytes (styles, pango_attr_weight_new (PANGO_WEIGHT_BOLD), start, text->len);
 }
 
 /* `other` is NULL where there is nothing to compare it with. */
 static void
 append_value (GString *text, PangoAttrList *styles, const char *value, const char *other)
 {
-  const Letters own = letters_of (value), others = letters_of (other != NULL ? other : value);
+  const TnLetterRun own = letters_of (value), others = letters_of (other != NULL ? other : value);
   g_autofree guint8 *shared = g_new0 (guint8, own.length);
 
-  find_shared (own, others, shared);
+  tn_find_shared_letters (own, others, shared);
   for (glong i = 0; i < own.length; i++)
     if (shared[i])
       g_string_append_unichar (text, own.letters[i]);

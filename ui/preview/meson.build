@@ -7,6 +7,7 @@ ui_sources += files(
   'column-widths.c',
   'find-bar.c',
   'ink.c',
+  'letter-marks.c',
   'long-list.c',
   'match-banner.c',
   'match-example.c',

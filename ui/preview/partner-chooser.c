@@ -78,12 +78,13 @@ list_rows (TnPartnerChooser *self, TnFinds *finds)
 {
   const guint32 count = finds != NULL ? finds->n_places : self->tables[1]->n_rows;
   g_autofree char *rows = tn_count_rows (count);
+  g_autofree char *note = g_strdup_printf (_ ("%s. Enter or a double click makes the pair."), rows);
 
   tn_clear_later (&self->finds, tn_finds_free);
   self->finds = finds;
   tn_long_list_refill (self->list, count);
   tn_long_list_move_cursor (self->list, 0);
-  gtk_label_set_text (self->note, rows);
+  gtk_label_set_text (self->note, count > 0 ? note : _ ("No row has that text."));
 }
 
 static void
@@ -217,7 +218,7 @@ tn_partner_chooser_class_init (TnPartnerChooserClass *class)
 static void
 tn_partner_chooser_init (TnPartnerChooser *self)
 {
-  static const TnRowMaker maker = { tn_review_row_new, fill_row, .activates_on_click = TRUE };
+  static const TnRowMaker maker = { tn_review_row_new, fill_row, .activates_on_click = FALSE };
   GtkBox *box = tn_box_new (GTK_ORIENTATION_VERTICAL, 6, NULL);
   GtkEventController *keys = gtk_event_controller_key_new ();
 

@@ -1,10 +1,10 @@
 #include "preview/review-row.h"
 
-#include "base/phrase.h"
 #include "inspector/parts.h"
+#include "preview/letter-marks.h"
 #include "preview/row-text.h"
 
-enum { STANDING_CHARS = 12, SCORE_CHARS = 5, MOST_LETTERS = 96, DIM = 0x9800 };
+enum { STANDING_CHARS = 12, SCORE_CHARS = 5, DIM = 0x9800 };
 
 typedef struct {
   GtkLabel *standing, *sides[2], *score;
@@ -28,6 +28,15 @@ labels_of (GtkWidget *row)
                    GTK_LABEL (gtk_widget_get_next_sibling (standing)) };
 }
 
+/* Setting a tooltip's text for each row would cost a call to the display each time. */
+static gboolean
+on_tooltip (GtkLabel *label, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED, gboolean by_keyboard G_GNUC_UNUSED,
+            GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
 GtkWidget *
 tn_review_row_new (void)
 {
@@ -38,20 +47,16 @@ tn_review_row_new (void)
   g_object_set (standing, "xalign", 0.5, "valign", GTK_ALIGN_CENTER, "width-chars", STANDING_CHARS,
                 "max-width-chars", STANDING_CHARS, NULL);
   g_object_set (score, "width-chars", SCORE_CHARS, "max-width-chars", SCORE_CHARS, NULL);
-  gtk_box_append (sides, tn_label_new ("", NULL));
-  gtk_box_append (sides, tn_label_new ("", NULL));
+  for (guint side = 0; side < 2; side++) {
+    GtkWidget *label = tn_label_new ("", NULL);
+    gtk_widget_set_has_tooltip (label, TRUE);
+    g_signal_connect (label, "query-tooltip", G_CALLBACK (on_tooltip), NULL);
+    gtk_box_append (sides, label);
+  }
   gtk_box_append (row, standing);
   gtk_box_append (row, score);
   gtk_box_append (row, GTK_WIDGET (sides));
   return GTK_WIDGET (row);
-}
-
-static void
-add_style (Line *line, PangoAttribute *style, gsize start, gsize end)
-{
-  style->start_index = (guint) start;
-  style->end_index = (guint) end;
-  pango_attr_list_change (line->styles, style);
 }
 
 static Line
@@ -62,54 +67,43 @@ line_of (const TnReview *review, guint side, guint32 row)
   line.text = row != TN_NO_ROW ? tn_row_text (review->tables[side], row, review->columns[side],
                                               review->n_columns[side], &line.key_length)
                                : g_strdup ("");
-  add_style (&line, pango_attr_foreground_alpha_new (DIM), line.key_length, strlen (line.text));
+  tn_style_bytes (line.styles, pango_attr_foreground_alpha_new (DIM), line.key_length, strlen (line.text));
   return line;
 }
 
-static void
-mark_letter (Line *line, glong index)
+static TnLetterRun
+small_letters_of (const Line *line)
 {
-  const char *letter = g_utf8_offset_to_pointer (line->text, index);
-  const gsize start = (gsize) (letter - line->text), end = (gsize) (g_utf8_next_char (letter) - line->text);
+  TnLetterRun run;
 
-  add_style (line, pango_attr_background_new (0xF500, 0xC200, 0x1100), start, end);
-  add_style (line, pango_attr_background_alpha_new (0x6000), start, end);
+  run.letters = g_utf8_to_ucs4_fast (line->text, (glong) line->key_length, &run.length);
+  for (glong i = 0; i < run.length; i++)
+    run.letters[i] = g_unichar_tolower (run.letters[i]);
+  return run;
 }
 
-/* Marks what lies outside the keys' longest common subsequence, unless that is most of them. */
+/* Marks nothing in keys that are mostly different. */
 static void
-mark_differences (Line *a, Line *b)
+mark_differences (Line *line, const Line *other)
 {
-  glong n_a, n_b, i = 0, k = 0;
-  g_autofree gunichar *x = g_utf8_to_ucs4_fast (a->text, (glong) a->key_length, &n_a);
-  g_autofree gunichar *y = g_utf8_to_ucs4_fast (b->text, (glong) b->key_length, &n_b);
-  guint8 common[MOST_LETTERS + 1][MOST_LETTERS + 1] = { 0 };
+  const TnLetterRun own = small_letters_of (line), others = small_letters_of (other);
+  g_autofree guint8 *shared = g_new0 (guint8, own.length);
+  const gboolean are_alike =
+    3 * tn_find_shared_letters (own, others, shared) >= 2 * MIN (own.length, others.length);
+  const char *letter = line->text;
 
-  if (MAX (n_a, n_b) > MOST_LETTERS)
-    return;
-  for (glong p = n_a; p-- > 0;)
-    for (glong q = n_b; q-- > 0;)
-      common[p][q] = g_unichar_tolower (x[p]) == g_unichar_tolower (y[q])
-                       ? common[p + 1][q + 1] + 1
-                       : MAX (common[p + 1][q], common[p][q + 1]);
-  if (common[0][0] * 4 < MIN (n_a, n_b) * 3)
-    return;
-  while (i < n_a || k < n_b)
-    if (i < n_a && k < n_b && g_unichar_tolower (x[i]) == g_unichar_tolower (y[k])) {
-      i++;
-      k++;
-    } else if (k == n_b || (i < n_a && common[i + 1][k] >= common[i][k + 1])) {
-      mark_letter (a, i++);
-    } else {
-      mark_letter (b, k++);
-    }
+  for (glong i = 0; are_alike && i < own.length; i++, letter = g_utf8_next_char (letter))
+    if (!shared[i])
+      tn_mark_bytes (line->styles, (gsize) (letter - line->text),
+                     (gsize) (g_utf8_next_char (letter) - line->text));
+  g_free (own.letters);
+  g_free (others.letters);
 }
 
 static void
 show_line (GtkLabel *label, Line *line)
 {
   gtk_label_set_text (label, line->text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (label), line->text);
   if (!pango_attr_list_equal (gtk_label_get_attributes (label), line->styles))
     gtk_label_set_attributes (label, line->styles);
   pango_attr_list_unref (line->styles);
@@ -162,13 +156,15 @@ tn_review_row_show (GtkWidget *row, const TnReview *review, const TnReviewItem *
   const TnReviewSection section = tn_review_section_at (item, threshold);
   Line left = line_of (review, 0, item->left_row), right = line_of (review, 1, item->right_row);
 
-  if (item->right_row != TN_NO_ROW && review->histogram != NULL)
+  if (item->right_row != TN_NO_ROW && review->histogram != NULL) {
     mark_differences (&left, &right);
+    mark_differences (&right, &left);
+  }
   if (item->n_left_rows > 1) {
     g_autofree char *rows = tn_count_rows (item->n_left_rows);
     g_autofree char *text = left.text;
     left.text = g_strdup_printf ("%.*s (%s)%s", (int) left.key_length, text, rows, text + left.key_length);
-    add_style (&left, pango_attr_foreground_alpha_new (DIM), left.key_length, strlen (left.text));
+    tn_style_bytes (left.styles, pango_attr_foreground_alpha_new (DIM), left.key_length, strlen (left.text));
   }
   show_line (labels.sides[0], &left);
   show_line (labels.sides[1], &right);

@@ -152,6 +152,22 @@ list_outcomes (TnDocument *document)
   return outcomes;
 }
 
+/* For a table that is not an output, but some marked rows of the node's first input. */
+static gboolean
+find_in_input (TnDocument *document, const TnTable *table, const TnNode **node, guint *port, guint32 *row)
+{
+  const guint at = tn_table_chunk_at (table, *row);
+
+  if ((*row = tn_chunk_marked_row (table->chunks[at], 0, *row - table->first_rows[at])) == TN_NO_ROW)
+    return FALSE;
+
+  const TnWire *wire = &(*node)->wires[0];
+  const TnTable *input = tn_document_get_wire_table (document, wire);
+  *node = tn_document_get_node (document, wire->node);
+  *port = (guint) tn_ports_find ((*node)->block->outputs, wire->port);
+  return input != NULL && *row < input->n_rows;
+}
+
 void
 tn_trace_panel_open (TnTracePanel *self, const char *id, guint port)
 {
@@ -162,14 +178,19 @@ tn_trace_panel_open (TnTracePanel *self, const char *id, guint port)
 
   if (outcome == NULL || view == NULL || view->table->n_rows == 0)
     return;
-  if (tn_document_is_working (self->document, id) || outcome->tables[port] != view->table) {
+  if (tn_document_is_working (self->document, id)) {
     tn_document_announce (self->document,
                           _ ("These rows are being worked out again. Ask when they are ready."));
     return;
   }
 
-  const guint32 row = tn_view_row (view, tn_cell_grid_get_cursor (self->grid).place);
+  guint32 row = tn_view_row (view, tn_cell_grid_get_cursor (self->grid).place);
   g_autofree char *title = g_strdup_printf (_ ("Where Row %s Came From"), tn_count (row + 1).text);
+  if (outcome->tables[port] != view->table &&
+      !find_in_input (self->document, view->table, &node, &port, &row)) {
+    tn_document_announce (self->document, _ ("This is a line of a report, and no row of a table."));
+    return;
+  }
   g_free (self->id);
   self->id = g_strdup (id);
   gtk_label_set_text (self->title, title);

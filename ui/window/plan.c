@@ -5,6 +5,7 @@
 #include "model/evaluator.h"
 #include "model/naming.h"
 #include "preview/chore.h"
+#include "preview/letter-marks.h"
 #include "preview/long-list.h"
 #include "view/visible.h"
 #include "window/private.h"
@@ -40,9 +41,8 @@ struct TnChore {
 static void
 append_styled (GString *text, PangoAttrList *styles, const char *part, PangoAttribute *style)
 {
-  style->start_index = (guint) text->len;
-  style->end_index = (guint) g_string_append (text, part)->len;
-  pango_attr_list_insert (styles, style);
+  g_string_append (text, part);
+  tn_style_bytes (styles, style, text->len - strlen (part), text->len);
 }
 
 static void
@@ -219,27 +219,26 @@ on_activated (TnPlan *self)
     tn_document_show (self->window->document, id, 0);
 }
 
+/* A closed window may linger, so it lets go here. */
 static void
-tn_plan_dispose (GObject *object)
+tn_plan_unrealize (GtkWidget *widget)
 {
-  TnPlan *self = TN_PLAN (object);
+  TnPlan *self = TN_PLAN (widget);
 
-  if (self->window != NULL) {
-    g_signal_handlers_disconnect_by_data (self->window->document, self);
-    tn_long_list_refill (self->list, 0);
-    self->window->plan = NULL;
-  }
+  g_signal_handlers_disconnect_by_data (self->window->document, self);
+  self->window->plan = NULL;
+  gtk_widget_insert_action_group (widget, "win", NULL);
   tn_chore_cancel (&self->planning);
+  tn_long_list_refill (self->list, 0);
   g_clear_pointer (&self->steps, g_array_unref);
   g_clear_pointer (&self->pipeline, tn_pipeline_unref);
-  g_clear_object (&self->window);
-  G_OBJECT_CLASS (tn_plan_parent_class)->dispose (object);
+  GTK_WIDGET_CLASS (tn_plan_parent_class)->unrealize (widget);
 }
 
 static void
 tn_plan_class_init (TnPlanClass *class)
 {
-  G_OBJECT_CLASS (class)->dispose = tn_plan_dispose;
+  GTK_WIDGET_CLASS (class)->unrealize = tn_plan_unrealize;
   gtk_widget_class_add_binding_action (GTK_WIDGET_CLASS (class), GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_add_binding_action (GTK_WIDGET_CLASS (class), GDK_KEY_r, GDK_CONTROL_MASK, "win.run",
                                        NULL);
@@ -278,7 +277,7 @@ tn_window_show_plan (TnWindow *window)
       g_object_new (TN_TYPE_PLAN, "title", _ ("Plan"), "transient-for", window, "destroy-with-parent", TRUE,
                     "default-width", 620, "default-height", 680, NULL);
     window->plan = GTK_WINDOW (self);
-    self->window = g_object_ref (window);
+    self->window = window;
     tn_load_panel_styles ();
     gtk_widget_insert_action_group (GTK_WIDGET (self), "win", G_ACTION_GROUP (window));
     g_object_connect (window->document, "swapped-signal::changed", on_changed, self,

@@ -198,6 +198,7 @@ tn_window_unrealize (GtkWidget *widget)
 {
   TnWindow *self = TN_WINDOW (widget);
   tn_window_cancel_run (self);
+  g_clear_pointer (&self->plan, gtk_window_destroy);
   g_clear_pointer (&self->recovery, tn_recovery_free);
   g_signal_handlers_disconnect_by_data (self->document, self);
   GTK_WIDGET_CLASS (tn_window_parent_class)->unrealize (widget);
@@ -208,7 +209,6 @@ tn_window_dispose (GObject *object)
 {
   TnWindow *self = TN_WINDOW (object);
   g_clear_pointer (&self->recovery, tn_recovery_free);
-  g_clear_pointer (&self->plan, gtk_window_destroy);
   g_clear_weak_pointer (&self->toast);
   g_clear_object (&self->chooser);
   G_OBJECT_CLASS (tn_window_parent_class)->dispose (object);

@@ -145,6 +145,19 @@ test_trace (void)
   g_assert_null (tn_document_get_lit (panels->document));
 }
 
+static void
+test_trace_from_a_report (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "join", "{'on': ['id']}", TN_NAMES ("id\n1\n2\n7\n", "id\n1\n2\n"));
+  click_text (find_nth (panels->preview, GTK_TYPE_STACK_SWITCHER, 0), "Matches");
+  wait_for_text (panels, "Not in the right table");
+  panels_settle (panels);
+  gtk_widget_activate_action (find_nth (panels->preview, TN_TYPE_CELL_GRID, 0), "rows.trace", NULL);
+  wait_for_text (panels, "in0.csv, line 4");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -154,5 +167,6 @@ main (int argc, char **argv)
   g_test_add_func ("/review/stopped-until-reviewed", test_stopped_until_reviewed);
   g_test_add_func ("/review/reconcile", test_reconcile);
   g_test_add_func ("/review/trace", test_trace);
+  g_test_add_func ("/review/trace-from-a-report", test_trace_from_a_report);
   return g_test_run ();
 }
