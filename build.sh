@@ -139,7 +139,7 @@ coverage() {
   [[ -f $folder/build.ninja ]] ||
     meson setup -Db_coverage=true -Dbuildtype=plain -Dc_args=-O0 -Ddesktop=false "$folder" "$root" >&2
   find "$folder" -name '*.gcda' -delete
-  meson test -C "$folder" --timeout-multiplier 10 >&2
+  meson test -C "$folder" --timeout-multiplier 10 --no-suite failing-writes >&2
   gcovr --root "$root" --filter "$root/core/" --sort-uncovered --gcov-ignore-parse-errors "$folder"
 }
 

@@ -9,7 +9,8 @@ foreach name : ['outputs', 'inputs', 'limits', 'stranger']
       'TENON_SANITIZERS': get_option('b_sanitize'),
     },
     depends: faults_preview,
-    suite: 'faults',
+    # Its faults would also hit the writing of a coverage build's counts.
+    suite: name == 'outputs' ? ['faults', 'failing-writes'] : ['faults'],
     timeout: 180,
   )
 endforeach

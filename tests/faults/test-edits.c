@@ -4,6 +4,8 @@
 #include "pipeline/edit.h"
 #include "support/sandbox.h"
 
+#include <semaphore.h>
+
 #define N_ROWS 40000U
 #define N_KEYS 100U
 #define N_EDITS 40
@@ -20,17 +22,21 @@ typedef struct {
   guint32 n_kept; /* by the filter */
   TnCache *cache;
   GCancellable *cancellable;
-  GAsyncQueue *outcomes; /* of the filter and what follows it */
+  TnOutcome *outcomes[3]; /* of the filter and what follows it */
+  guint n_posted;
+  sem_t posted; /* the thread sanitizer cannot see GLib's locks */
 } Round;
 
 static void
 post (const TnNode *node, TnOutcome *outcome, gpointer context)
 {
-  const Round *round = context;
+  Round *round = context;
 
   g_assert_cmpint (outcome->status, ==, TN_NODE_DONE);
-  if (node->n_wires > 0)
-    g_async_queue_push (round->outcomes, tn_outcome_ref (outcome));
+  if (node->n_wires == 0)
+    return;
+  round->outcomes[round->n_posted++] = tn_outcome_ref (outcome);
+  sem_post (&round->posted);
 }
 
 static gpointer
@@ -77,28 +83,31 @@ test_edits (gconstpointer cache_bytes)
   g_autoptr (Sandbox) sandbox = sandbox_new ();
   g_autoptr (TnPipeline) pipeline = sandbox_parse (sandbox, nodes);
   g_autoptr (TnCache) cache = tn_cache_new (GPOINTER_TO_SIZE (cache_bytes));
-  g_autoptr (GAsyncQueue) outcomes = g_async_queue_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   write_rows (sandbox, "l.csv", "n,k\n", N_ROWS);
   write_rows (sandbox, "r.csv", "m,k\n", N_KEYS);
-  for (int edit = 1; edit <= N_EDITS; edit++) {
+  for (guint edit = 1; edit <= N_EDITS; edit++) {
     const guint32 n_kept = N_ROWS - (guint32) g_rand_int_range (random, 0, N_EDITS / 4);
     g_autoptr (TnPipeline) edited = keep_rows (pipeline, n_kept);
     g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-    Round round = { tn_pipeline_ref (edited), n_kept, cache, cancellable, outcomes };
+    Round round = { tn_pipeline_ref (edited), n_kept, cache, .cancellable = cancellable };
+    guint n_seen = 0;
+
+    sem_init (&round.posted, 0, 0);
     GThread *thread = g_thread_new ("evaluate", evaluate, &round);
 
     /* Every fourth round runs to its end. */
-    for (int n = edit % 4; n > 0; n--)
-      check_outcome (&round, g_async_queue_pop (outcomes));
+    while (n_seen < edit % 4 && sem_wait (&round.posted) == 0)
+      check_outcome (&round, round.outcomes[n_seen++]);
     tn_pipeline_unref (tn_pipeline_rename_node (edited, "both", "joined"));
     tn_pipeline_unref (tn_pipeline_remove_nodes (edited, TN_NAMES ("l")));
     g_usleep ((gulong) g_rand_int_range (random, 0, 2000));
     g_cancellable_cancel (cancellable);
     g_thread_join (thread);
-    for (TnOutcome *outcome; (outcome = g_async_queue_try_pop (outcomes)) != NULL;)
-      check_outcome (&round, outcome);
+    while (n_seen < round.n_posted)
+      check_outcome (&round, round.outcomes[n_seen++]);
+    sem_destroy (&round.posted);
   }
 }
 

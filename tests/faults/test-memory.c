@@ -16,7 +16,6 @@ is_due (void)
 }
 
 /* The linker's --wrap chooses these names. */
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 #define WRAP(name, parameters, arguments)                                                                    \
   void *__real_##name parameters;                                                                            \
   void *__wrap_##name parameters;                                                                            \
@@ -29,7 +28,6 @@ WRAP (tn_alloc, (gsize count, gsize size), (count, size))
 WRAP (tn_alloc0, (gsize count, gsize size), (count, size))
 WRAP (tn_alloc_kept, (gsize count, gsize size), (count, size))
 WRAP (tn_realloc, (void *block, gsize count, gsize size), (block, count, size))
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
 
 /* Gives the result as text, and leaves its messages in the sandbox. */
 typedef char *(*Attempt) (Sandbox *sandbox, TnPipeline *pipeline);
