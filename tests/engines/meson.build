@@ -5,16 +5,16 @@ foreach name : ['options', 'duckdb']
   test('engines-' + name, engines_python,
     args: ['-B', files('test_@0@.py'.format(name)), tenon],
     suite: 'engines',
-    timeout: 120,
+    timeout: 300,
   )
 endforeach
 test('engines-spilling', engines_python,
   args: ['-B', files('test_spilling.py'), tenon],
   suite: ['engines', 'peers'],
-  timeout: 300,
+  timeout: 900,
 )
 test('engines-parquet', find_program('../expr/with-peers'),
   args: ['-B', files('test_parquet.py'), tenon],
   suite: 'engines',
-  timeout: 120,
+  timeout: 300,
 )

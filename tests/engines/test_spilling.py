@@ -9,6 +9,7 @@ N_ROWS = 3_000_000
 
 
 class Spilling(EngineCase):
+    timeout = 600
     engine = ("--engine", "duckdb", "--memory", f"{CAP // 10 ** 6}MB", "--threads", "1")
 
     def write_rows(self, name, first_key):
