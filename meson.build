@@ -22,6 +22,7 @@ add_project_arguments(
 
 subdir('core')
 subdir('app/cli')
+subdir('app/library')
 if get_option('desktop')
   subdir('ui')
   subdir('app/desktop')

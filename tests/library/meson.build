@@ -1,0 +1,10 @@
+library_example = executable('example', '../../app/library/example.c', dependencies: libtenon_shared_dep)
+test('library', cli_python,
+  args: ['-B', files('test_library.py'), tenon, library_example, libtenon_shared],
+  env: {'PYTHONPATH': meson.project_source_root() / 'tests/cli'},
+  suite: 'library',
+)
+test('library-cancel',
+  executable('test-cancel', 'test-cancel.c', dependencies: [libtenon_shared_dep, dependency('glib-2.0')]),
+  suite: 'library',
+)
