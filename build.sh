@@ -15,6 +15,7 @@ Usage: ./build.sh [COMMAND]
   engines [NAME]   Install DuckDB and Spark, or only duckdb or spark, from conda-forge into build/engines
   test-spark       Check results on a standalone Spark cluster of two workers, on this machine
   docs             Regenerate data/schema and docs/blocks.md from the blocks' declarations
+  deb [ARG...]     Make a Debian package in build-deb; the arguments go to `meson setup`
   setup [PKG...]   Only install what building and testing need, and those Debian packages
 END
 }
@@ -168,6 +169,10 @@ case $command in
   docs)
     compile app/cli/tenon
     python3 "$root/tests/project/generate.py" "$build/app/cli/tenon"
+    ;;
+  deb)
+    install_packages "${build_packages[@]}" dpkg-dev
+    exec "$root/packaging/debian/build" "$@"
     ;;
   setup) install_packages "${build_packages[@]}" "${test_packages[@]}" "$@" ;;
   -h | --help | help) usage ;;
