@@ -1,6 +1,7 @@
 /* The model, without a display. */
 #include "blocks/registry.h"
 #include "model/importing.h"
+#include "model/wording.h"
 #include "pipeline/clipboard.h"
 #include "pipeline/file.h"
 #include "support.h"
@@ -179,6 +180,54 @@ test_keys_join_the_step (void)
 }
 
 static void
+assert_asof_left (const char *short_name, const char *long_name, gint64 n_rows)
+{
+  const char *folder = tn_scratch_folder ();
+  g_autoptr (TnDocument) document = tn_document_new ();
+  tn_import_files (
+    document,
+    TN_NAMES (tn_scratch_file (folder, short_name, "day,a\n2026-03-02,x\n2026-03-04,y\n"),
+              tn_scratch_file (folder, long_name, "day,b\n2026-03-01,p\n2026-03-02,q\n2026-03-03,r\n")),
+    corner);
+  tn_wait_until (!tn_document_is_busy (document));
+  add (document, "asofJoin");
+  g_assert_cmpint (tn_rows_of (document, "asofJoin", 0), ==, n_rows);
+  tn_document_undo (document);
+  g_assert_null (tn_document_get_node (document, "asofJoin"));
+}
+
+static void
+test_history_goes_right (void)
+{
+  assert_asof_left ("trades.csv", "prices.csv", 2);
+  assert_asof_left ("visits.csv", "weather.csv", 2);
+  assert_asof_left ("fx-rates.csv", "tickets.csv", 3);
+}
+
+static void
+assert_first_words (const char *block, const char *settings, const char *part)
+{
+  g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
+  add (document, block);
+  tn_wait_until (!tn_document_is_busy (document));
+  tn_document_set_settings (document, block, settings, "Change", NULL);
+  tn_wait_until (!tn_document_is_busy (document));
+  g_autofree char *words =
+    tn_message_words (document, tn_document_get_outcome (document, block)->log.messages[0]);
+  g_assert_cmpstr (strstr (words, part) != NULL ? part : words, ==, part);
+}
+
+static void
+test_messages_use_labels (void)
+{
+  assert_first_words ("formula", "{}", "Fill in “Formulas”.");
+  assert_first_words ("formula", "{\"columns\": [{\"expression\": \"1\"}]}",
+                      "Fill in “Column” in item 1 of “Formulas”.");
+  assert_first_words ("lookup", "{\"keyColumn\": 5}", "“Key column” must");
+  assert_first_words ("lookup", "{\"keyColumn\": \"person\", \"nonsense\": 1}", "no setting \"nonsense\"");
+}
+
+static void
 test_own_keys_stay (void)
 {
   g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
@@ -293,6 +342,8 @@ main (int argc, char **argv)
     g_test_add_data_func (name, GUINT_TO_POINTER (seed), test_random_edits);
   }
   g_test_add_func ("/document/keys-join-the-step", test_keys_join_the_step);
+  g_test_add_func ("/document/history-goes-right", test_history_goes_right);
+  g_test_add_func ("/document/messages-use-labels", test_messages_use_labels);
   g_test_add_func ("/document/own-keys-stay", test_own_keys_stay);
   g_test_add_func ("/document/only-later-nodes-work", test_only_later_nodes_work);
   g_test_add_func ("/document/files-change", test_files_change);

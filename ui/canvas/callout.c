@@ -1,6 +1,7 @@
 #include "canvas/callout.h"
 
 #include "canvas/widgets.h"
+#include "model/wording.h"
 
 enum { UNFOLDED_LINES = 3, LETTERS_IN_A_ROW = 28 };
 
@@ -36,8 +37,9 @@ tn_callout_class_init (TnCalloutClass *class)
 }
 
 static void
-tn_callout_init (G_GNUC_UNUSED TnCallout *self)
+tn_callout_init (TnCallout *self)
 {
+  gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
 }
 
 /* Side by side where they fit. */
@@ -68,7 +70,8 @@ tn_callout_new (TnDocument *document, const TnMessage *message, gboolean unfolde
   self->document = document;
   self->message = tn_message_copy (message);
   self->unfolded = unfolded;
-  GtkWidget *text = unfolded ? tn_paragraph_new (message->text, NULL) : tn_label_new (message->text, NULL);
+  g_autofree char *words = tn_message_words (document, message);
+  GtkWidget *text = unfolded ? tn_paragraph_new (words, NULL) : tn_label_new (words, NULL);
   gtk_box_append (GTK_BOX (self), text);
   if (unfolded)
     g_object_set (text, "lines", UNFOLDED_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);

@@ -1,3 +1,4 @@
+#include "blocks/matching/settings.h"
 #include "inspector/list-item.h"
 #include "inspector/more-button.h"
 #include "inspector/parts.h"
@@ -8,6 +9,7 @@ struct TnControl {
   GtkBox *box;
   GPtrArray *fields, *rows;
   GtkWidget *hint, *more, *add;
+  GtkWidget *none; /* only where the list picks the columns to add */
   guint limit;
 };
 
@@ -22,11 +24,17 @@ copy_items (const TnField *field)
   return copy;
 }
 
+static gboolean
+picks_columns (const TnField *field)
+{
+  return field->setting->item == &tn_column_pick_item;
+}
+
 /* An empty list often means something drastic, such as pairing every row with every row, so it unsets. */
 static void
 commit_items (TnField *field, json_object *items)
 {
-  if (tn_value_length (items) == 0 && field->setting->fallback == NULL)
+  if (tn_value_length (items) == 0 && field->setting->fallback == NULL && !picks_columns (field))
     g_clear_pointer (&items, json_object_put);
   tn_field_commit (field, items);
 }
@@ -67,6 +75,12 @@ static void
 on_add (TnField *field)
 {
   append (field, tn_value_new_blank (field->setting->item));
+}
+
+static void
+on_none (TnField *field)
+{
+  tn_field_commit (field, field->value == NULL ? json_object_new_array () : NULL);
 }
 
 static const char *
@@ -154,6 +168,7 @@ static GtkWidget *
 build (TnField *field, TnControl *control)
 {
   GtkBox *all = tn_box_new (GTK_ORIENTATION_VERTICAL, 4, NULL);
+  GtkBox *actions = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 4, NULL);
 
   control->fields = g_ptr_array_new ();
   control->rows = g_ptr_array_new ();
@@ -161,11 +176,17 @@ build (TnField *field, TnControl *control)
   control->hint = tn_paragraph_new ("", "dim-label caption");
   control->more = tn_more_button_new (field, &control->limit);
   control->add = add_button_new (field);
-  gtk_widget_set_halign (control->add, GTK_ALIGN_START);
+  gtk_box_append (actions, control->add);
+  if (picks_columns (field)) {
+    control->none = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, NULL);
+    gtk_widget_add_css_class (control->none, "action");
+    g_signal_connect_swapped (control->none, "clicked", G_CALLBACK (on_none), field);
+    gtk_box_append (actions, control->none);
+  }
   gtk_box_append (all, control->hint);
   gtk_box_append (all, GTK_WIDGET (control->box));
   gtk_box_append (all, control->more);
-  gtk_box_append (all, control->add);
+  gtk_box_append (all, GTK_WIDGET (actions));
   return GTK_WIDGET (all);
 }
 
@@ -215,6 +236,8 @@ show (TnField *field, TnControl *control)
   }
   g_object_set (control->hint, "label", hint != NULL ? hint : "", "visible", hint != NULL, NULL);
   gtk_widget_set_visible (GTK_WIDGET (control->box), length > 0);
+  if (control->none != NULL)
+    gtk_button_set_label (GTK_BUTTON (control->none), field->value == NULL ? _ ("Add None") : _ ("Add All"));
   tn_more_button_set_hidden (control->more, length - control->rows->len);
 }
 

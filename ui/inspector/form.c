@@ -23,6 +23,7 @@ struct TnControl {
   GArray *rows;
   GtkBox *page;
   GtkWidget *messages, *lines_section, *unfold;
+  GtkWidget *notes; /* at the foot, where their coming and going moves no control from under the pointer */
   GtkLabel *lines;
 };
 
@@ -128,6 +129,8 @@ build (TnField *form, TnControl *control)
   gtk_widget_add_css_class (control->unfold, "action");
   g_signal_connect_swapped (control->unfold, "clicked", G_CALLBACK (on_unfold), form);
   gtk_box_append (control->page, control->unfold);
+  control->notes = tn_message_list_new ();
+  gtk_box_append (control->page, control->notes);
   control->state.showing = FALSE;
   return GTK_WIDGET (control->page);
 }
@@ -156,11 +159,16 @@ static guint
 show_messages (const TnControl *control, const Row *row)
 {
   g_autoptr (GPtrArray) messages = g_ptr_array_new ();
+  g_autoptr (GPtrArray) notes = g_ptr_array_new ();
   const TnOutcome *outcome = tn_document_get_outcome (control->state.document, control->state.id);
 
-  for (guint i = 0; outcome != NULL && i < outcome->log.n_messages; i++)
-    if (find_row (control, outcome->log.messages[i]->setting) == row)
-      g_ptr_array_add (messages, outcome->log.messages[i]);
+  for (guint i = 0; outcome != NULL && i < outcome->log.n_messages; i++) {
+    TnMessage *message = outcome->log.messages[i];
+    if (find_row (control, message->setting) == row)
+      g_ptr_array_add (row == NULL && message->severity == TN_NOTE ? notes : messages, message);
+  }
+  if (row == NULL)
+    tn_message_list_show (control->notes, control->state.document, notes, FALSE);
 
   const gboolean calm =
     outcome != NULL && outcome->status == TN_NODE_INCOMPLETE && (row == NULL || row->field->value == NULL);

@@ -1,6 +1,7 @@
 #include "inspector/messages.h"
 
 #include "inspector/parts.h"
+#include "model/wording.h"
 
 #define SHOWN_KEY "tn-shown"
 #define MESSAGE_KEY "tn-message"
@@ -47,11 +48,14 @@ tn_append_fix_buttons (GtkBox *box, TnDocument *document, const TnMessage *messa
 static GtkWidget *
 message_new (TnDocument *document, const TnMessage *message, gboolean calm)
 {
-  const Look *look = calm && message->severity == TN_ERROR ? &to_do : &looks[message->severity];
+  const Look *look = (calm || tn_message_is_to_do (message)) && message->severity == TN_ERROR
+                       ? &to_do
+                       : &looks[message->severity];
   GtkBox *row = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 8, "said");
   GtkBox *column = tn_box_new (GTK_ORIENTATION_VERTICAL, 6, NULL);
   GtkWidget *icon = g_object_new (GTK_TYPE_IMAGE, "icon-name", look->icon, "valign", GTK_ALIGN_START, NULL);
-  GtkWidget *text = tn_paragraph_new (message->text, NULL);
+  g_autofree char *words = tn_message_words (document, message);
+  GtkWidget *text = tn_paragraph_new (words, NULL);
 
   gtk_widget_add_css_class (GTK_WIDGET (row), look->style);
   tn_set_accessible_name (icon, _ (look->name));

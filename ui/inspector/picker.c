@@ -265,6 +265,14 @@ on_none (TnPicker *self)
   tick_matches (self, FALSE);
 }
 
+/* Left to itself, GTK can give the focus to Select All, where typing is lost and Enter ticks everything. */
+static void
+on_shown (TnPicker *self)
+{
+  if (gtk_widget_get_visible (self->search))
+    gtk_widget_grab_focus (self->search);
+}
+
 static void
 build_popover (TnPicker *self)
 {
@@ -283,6 +291,7 @@ build_popover (TnPicker *self)
   g_signal_connect_swapped (gtk_builder_get_object (builder, "none"), "clicked", G_CALLBACK (on_none), self);
   g_signal_connect_object (gtk_builder_get_object (builder, "down"), "value-changed",
                            G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (popover, "show", G_CALLBACK (on_shown), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   tn_set_style (popover, "many", self->rules->many);
   gtk_menu_button_set_popover (self->button, popover);
 }

@@ -1,5 +1,6 @@
 #include "model/building.h"
 
+#include "match/suggest.h"
 #include "model/naming.h"
 #include "model/roles.h"
 
@@ -132,17 +133,32 @@ commit_node (TnDocument *document, TnPipeline *edited, const char *id)
   tn_document_show (document, id, 0);
 }
 
-void
-tn_build_add (TnDocument *document, const TnBlock *block, const char *settings, const TnPlug *plugs,
-              guint n_plugs, const TnPosition *position)
+static TnPipeline *
+with_inputs_swapped (const TnPipeline *pipeline, const char *id)
 {
-  const TnPipeline *pipeline = tn_document_get_pipeline (document);
-  g_autofree char *id = tn_pipeline_free_id (pipeline, block->name);
+  const TnNode *node = tn_pipeline_node (pipeline, id);
+  TnPipeline *edited = tn_pipeline_rewire (pipeline, id, 0, node->wires[1].node, node->wires[1].port);
+  tn_advance (&edited, tn_pipeline_rewire (edited, id, 1, node->wires[0].node, node->wires[0].port));
+
+  /* Two files change places as well, so that their wires do not cross. */
+  const TnNode *first = tn_pipeline_node (pipeline, node->wires[0].node);
+  const TnNode *second = tn_pipeline_node (pipeline, node->wires[1].node);
+  if (first->n_wires == 0 && second->n_wires == 0 && first->y < second->y) {
+    const TnPosition places[] = { { second->x, second->y }, { first->x, first->y } };
+    tn_advance (&edited, tn_pipeline_set_positions (edited, TN_NAMES (first->id, second->id), places));
+  }
+  return edited;
+}
+
+static TnPipeline *
+with_wired_node (const TnPipeline *pipeline, const char *id, const TnBlock *block, const char *settings,
+                 const TnPlug *plugs, guint n_plugs, const TnPosition *position)
+{
   TnPipeline *edited =
     with_node (pipeline, id, block, settings,
                position != NULL ? *position : place_beside (pipeline, block, plugs, n_plugs));
   if (edited == NULL)
-    return;
+    return NULL;
   for (guint i = 0; i < n_plugs; i++) {
     const gboolean feeds = plugs[i].side == TN_SIDE_OUTPUT;
     const int port = feeds ? tn_node_free_input (tn_pipeline_node (edited, id)) : 0;
@@ -150,7 +166,18 @@ tn_build_add (TnDocument *document, const TnBlock *block, const char *settings, 
       tn_advance (
         &edited, tn_wire_up (edited, plugs[i], (TnPlug){ id, feeds ? TN_SIDE_INPUT : TN_SIDE_OUTPUT, port }));
   }
-  commit_node (document, edited, id);
+  return edited;
+}
+
+void
+tn_build_add (TnDocument *document, const TnBlock *block, const char *settings, const TnPlug *plugs,
+              guint n_plugs, const TnPosition *position)
+{
+  const TnPipeline *pipeline = tn_document_get_pipeline (document);
+  g_autofree char *id = tn_pipeline_free_id (pipeline, block->name);
+  TnPipeline *edited = with_wired_node (pipeline, id, block, settings, plugs, n_plugs, position);
+  if (edited != NULL)
+    commit_node (document, edited, id);
 }
 
 /* With one table selected and just one other lying unused, that is the one to combine it with. */
@@ -174,6 +201,33 @@ add_spare_output (const TnPipeline *pipeline, GArray *outputs)
   }
 }
 
+static gboolean
+is_named_like_prices (const TnNode *node)
+{
+  return g_regex_match_simple ("(?<![a-z])(price|quote|rate|tariff|tick|fx)s?(?![a-z])", node->id,
+                               G_REGEX_CASELESS, 0);
+}
+
+/* An As-of Join looks things up in a history, which goes on the right. Of two files, that is the one named
+ * like prices, or else the longer. */
+static gboolean
+has_history_first (TnDocument *document, const TnBlock *block, const GArray *outputs)
+{
+  if (block->suggest != tn_suggest_ordered_key_column || outputs->len != 2)
+    return FALSE;
+  const TnNode *first = tn_document_get_node (document, g_array_index (outputs, TnPlug, 0).node);
+  const TnNode *second = tn_document_get_node (document, g_array_index (outputs, TnPlug, 1).node);
+  if (first->n_wires > 0 || second->n_wires > 0)
+    return FALSE;
+  if (is_named_like_prices (first) != is_named_like_prices (second))
+    return is_named_like_prices (first);
+  const TnTable *upper =
+    tn_document_get_wire_table (document, &(TnWire){ .node = first->id, .port = "result" });
+  const TnTable *lower =
+    tn_document_get_wire_table (document, &(TnWire){ .node = second->id, .port = "result" });
+  return upper != NULL && lower != NULL && upper->n_rows > lower->n_rows;
+}
+
 void
 tn_build_add_next (TnDocument *document, const TnBlock *block, TnPosition fallback)
 {
@@ -182,7 +236,14 @@ tn_build_add_next (TnDocument *document, const TnBlock *block, TnPosition fallba
   if (outputs->len == 1 && tn_block_takes (block, 2))
     add_spare_output (pipeline, outputs);
   if (outputs->len > 0 && tn_ports_count (block->inputs) > 0) {
-    tn_build_add (document, block, NULL, &g_array_index (outputs, TnPlug, 0), outputs->len, NULL);
+    g_autofree char *id = tn_pipeline_free_id (pipeline, block->name);
+    TnPipeline *edited =
+      with_wired_node (pipeline, id, block, NULL, &g_array_index (outputs, TnPlug, 0), outputs->len, NULL);
+    if (edited == NULL)
+      return;
+    if (has_history_first (document, block, outputs))
+      tn_advance (&edited, with_inputs_swapped (edited, id));
+    commit_node (document, edited, id);
   } else {
     const TnPosition position = tn_free_position (pipeline, block, fallback);
     tn_build_add (document, block, NULL, NULL, 0, &position);
@@ -267,21 +328,10 @@ tn_build_disconnect (TnDocument *document, TnWireRef wire)
 void
 tn_build_swap_inputs (TnDocument *document, const char *id)
 {
-  const TnPipeline *pipeline = tn_document_get_pipeline (document);
-  const TnNode *node = tn_pipeline_node (pipeline, id);
-  if (node == NULL || node->n_wires != 2)
-    return;
-  TnPipeline *edited = tn_pipeline_rewire (pipeline, id, 0, node->wires[1].node, node->wires[1].port);
-  tn_advance (&edited, tn_pipeline_rewire (edited, id, 1, node->wires[0].node, node->wires[0].port));
-
-  /* Two files change places as well, so that their wires do not cross. */
-  const TnNode *first = tn_pipeline_node (pipeline, node->wires[0].node);
-  const TnNode *second = tn_pipeline_node (pipeline, node->wires[1].node);
-  if (first->n_wires == 0 && second->n_wires == 0 && first->y < second->y) {
-    const TnPosition places[] = { { second->x, second->y }, { first->x, first->y } };
-    tn_advance (&edited, tn_pipeline_set_positions (edited, TN_NAMES (first->id, second->id), places));
-  }
-  tn_document_edit (document, edited, _ ("Swap Tables"), NULL);
+  const TnNode *node = tn_document_get_node (document, id);
+  if (node != NULL && node->n_wires == 2)
+    tn_document_edit (document, with_inputs_swapped (tn_document_get_pipeline (document), id),
+                      _ ("Swap Tables"), NULL);
 }
 
 static void

@@ -13,4 +13,5 @@ ui_sources += files(
   'state.c',
   'suggester.c',
   'watcher.c',
+  'wording.c',
 )

@@ -52,7 +52,14 @@ tn_node_title (const TnNode *node)
   if (node->title != NULL)
     return g_strdup (node->title);
   g_autofree char *path = tn_node_path (node);
-  return path != NULL ? g_path_get_basename (path) : g_strdup (_ (node->block->title));
+  if (path == NULL)
+    return g_strdup (_ (node->block->title));
+
+  /* A pattern for all of a folder's files says little without that folder. */
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *last = g_path_get_basename (folder);
+  return name[0] == '*' && last[0] != '.' ? g_build_filename (last, name, NULL) : g_steal_pointer (&name);
 }
 
 char *

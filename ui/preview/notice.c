@@ -3,6 +3,7 @@
 #include "inspector/messages.h"
 #include "inspector/parts.h"
 #include "model/naming.h"
+#include "model/wording.h"
 
 #include <adwaita.h>
 
@@ -76,7 +77,7 @@ static GtkWidget *
 fault_page_new (TnDocument *document, const TnOutcome *outcome)
 {
   const TnMessage *error = tn_log_find (&outcome->log, TN_ERROR);
-  const char *text = error != NULL ? error->text : "";
+  g_autofree char *text = error != NULL ? tn_message_words (document, error) : g_strdup ("");
   GtkBox *column;
   GtkWidget *page = outcome->status == TN_NODE_INCOMPLETE
                       ? page_new ("document-edit-symbolic", "dim-label", _ ("Not Set Up Yet"), text, &column)
@@ -106,16 +107,17 @@ tn_notice_new (TnDocument *document)
 }
 
 GtkWidget *
-tn_banner_new (const TnOutcome *outcome)
+tn_banner_new (TnDocument *document, const TnOutcome *outcome)
 {
   const TnMessage *error = tn_log_find (&outcome->log, TN_ERROR);
   const gboolean failed = outcome->status == TN_NODE_FAILED;
   GtkBox *line = tn_box_new (GTK_ORIENTATION_HORIZONTAL, 8, failed ? "said is-error" : "said is-to-do");
   GtkWidget *title = gtk_label_new (_ ("No result yet, so this is the input."));
-  GtkWidget *text = tn_label_new (error != NULL ? error->text : "", NULL);
+  g_autofree char *words = error != NULL ? tn_message_words (document, error) : NULL;
+  GtkWidget *text = tn_label_new (words != NULL ? words : "", NULL);
 
   gtk_widget_add_css_class (title, "lead");
-  gtk_widget_set_tooltip_text (text, error != NULL ? error->text : NULL);
+  gtk_widget_set_tooltip_text (text, words);
   gtk_box_append (line,
                   gtk_image_new_from_icon_name (failed ? "dialog-error-symbolic" : "document-edit-symbolic"));
   gtk_box_append (line, title);

@@ -8,4 +8,4 @@
 /* For the node that is shown, or for none. */
 GtkWidget *tn_notice_new (TnDocument *document);
 /* One line, to go above the rows that come into a node which has no result. */
-GtkWidget *tn_banner_new (const TnOutcome *outcome);
+GtkWidget *tn_banner_new (TnDocument *document, const TnOutcome *outcome);

@@ -111,7 +111,8 @@ show_input (TnPreview *self, const TnShown *output)
   }
   if (turn_to (&self->input, &shown))
     tn_rows_page.show (self->input_page, shown.table != NULL ? &shown : NULL);
-  adw_bin_set_child (self->banner, shown.table != NULL ? tn_banner_new (output->outcome) : NULL);
+  adw_bin_set_child (self->banner,
+                     shown.table != NULL ? tn_banner_new (self->document, output->outcome) : NULL);
   return shown.table != NULL;
 }
 

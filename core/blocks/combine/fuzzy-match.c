@@ -17,8 +17,8 @@ struct TnState {
 };
 
 static const TnPort ports[] = {
-  { "left", N_ ("Left"), .flow = TN_FLOW_BOTH },
-  { "right", N_ ("Right"), .flow = TN_FLOW_WHOLE },
+  { "left", N_ ("left"), .flow = TN_FLOW_BOTH },
+  { "right", N_ ("right"), .flow = TN_FLOW_WHOLE },
   { 0 },
 };
 

@@ -42,7 +42,7 @@ static const TnSetting declared[] = {
   { "by", N_ ("Group by"), TN_SETTING_LIST, offsetof (TnSettings, by), .item = &tn_column_item,
     .help = N_ ("Rows that agree in these columns become one row. With none, the whole table does.") },
   { "measures", N_ ("Measures"), TN_SETTING_LIST, offsetof (TnSettings, measures), .item = &measure_item,
-    .required = TRUE, .initial = "[{\"name\": \"rows\", \"function\": \"count\"}]",
+    .required = TRUE, .initial = "[{\"function\": \"count\"}]",
     .help = N_ ("What to work out for each group.") },
   { 0 },
 };

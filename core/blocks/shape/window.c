@@ -85,7 +85,7 @@ static const TnSetting declared[] = {
   { "orderBy", N_ ("Order by"), TN_SETTING_LIST, offsetof (TnSettings, order_by), .item = &tn_sort_key_item,
     .help = N_ ("The order within a group. With none, it is the table's.") },
   { "columns", N_ ("Columns"), TN_SETTING_LIST, offsetof (TnSettings, columns), .item = &item,
-    .required = TRUE, .min_length = 1, .initial = "[{\"name\": \"row\", \"function\": \"rowNumber\"}]",
+    .required = TRUE, .min_length = 1, .initial = "[{\"function\": \"rowNumber\"}]",
     .help = N_ ("What to work out for each row.") },
   { 0 },
 };

@@ -325,6 +325,31 @@ test_many_columns (void)
   panels_assert_settings (panels, "{'by': [{'column': 'c1777', 'descending': true}]}");
 }
 
+static void
+test_adding_no_columns (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "lookup", "{'keyColumn': 'id'}", sales);
+  click_text (panels_field (panels, "columns"), "Add None");
+  panels_assert_settings (panels, "{'keyColumn': 'id', 'columns': []}");
+  click_text (panels_field (panels, "columns"), "Add All");
+  panels_assert_settings (panels, "{'keyColumn': 'id'}");
+}
+
+static void
+test_typing_goes_to_the_search (void)
+{
+  g_autoptr (Panels) panels = panels_new ();
+
+  panels_open (panels, "summarize", "{'measures': [{'function': 'count'}]}", sales);
+  GtkMenuButton *button = find_nth (panels_field (panels, "by"), GTK_TYPE_MENU_BUTTON, 0);
+  gtk_menu_button_popup (button);
+  g_assert_nonnull (
+    gtk_widget_get_ancestor (gtk_root_get_focus (GTK_ROOT (panels->window)), GTK_TYPE_SEARCH_ENTRY));
+  gtk_menu_button_popdown (button);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -344,5 +369,7 @@ main (int argc, char **argv)
   g_test_add_func ("/inspector/names-as-typed", test_names_as_typed);
   g_test_add_func ("/inspector/what-was-detected", test_what_was_detected);
   g_test_add_func ("/inspector/many-columns", test_many_columns);
+  g_test_add_func ("/inspector/adding-no-columns", test_adding_no_columns);
+  g_test_add_func ("/inspector/typing-goes-to-the-search", test_typing_goes_to_the_search);
   return g_test_run ();
 }
