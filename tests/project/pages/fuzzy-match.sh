@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+cp data/examples/fuzzy-match/*.csv .

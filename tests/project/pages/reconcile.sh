@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+cp data/examples/bank-reconciliation/*.csv .
