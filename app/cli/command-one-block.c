@@ -9,6 +9,7 @@
 #include "blocks/registry.h"
 #include "pipeline/edit.h"
 #include "pipeline/file.h"
+#include "pipeline/own-file.h"
 #include "pipeline/resolve.h"
 #include "settings/declared.h"
 #include "settings/parameters.h"

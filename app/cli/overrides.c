@@ -1,10 +1,8 @@
 #include "overrides.h"
 
-#include "base/phrase.h"
-#include "io/paths.h"
 #include "pipeline/file.h"
 #include "pipeline/override.h"
-#include "pipeline/resolve.h"
+#include "pipeline/own-file.h"
 
 TnPipeline *
 tn_overrides_apply (TnPipeline *pipeline, const TnArguments *arguments, TnLog *log)
@@ -18,36 +16,6 @@ tn_overrides_apply (TnPipeline *pipeline, const TnArguments *arguments, TnLog *l
   return current;
 }
 
-gboolean
-tn_paths_hold (const GPtrArray *paths, const char *file)
-{
-  g_autofree char *identity = tn_path_identify (file, STDIN_FILENO);
-
-  for (guint i = 0; i < paths->len; i++) {
-    g_autofree char *other = tn_path_identify (((const TnPath *) paths->pdata[i])->resolved, STDIN_FILENO);
-    if (g_str_equal (identity, other))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static gboolean
-check_own_file (const TnPipeline *pipeline, const char *file, TnLog *log)
-{
-  for (guint i = 0; i < pipeline->n_nodes && !tn_path_is_standard (file); i++) {
-    g_auto (TnLog) ignored = { 0 };
-    g_autoptr (TnResolved) node = tn_node_resolve (pipeline, pipeline->nodes[i], &ignored);
-
-    if (node != NULL && tn_paths_hold (node->writes, file)) {
-      tn_log_refuse (log, "path", "Writing %s would destroy this pipeline. Choose another file.",
-                     tn_named (file).text);
-      tn_message_claim (log->messages[log->n_messages - 1], pipeline->nodes[i]->id);
-      return FALSE;
-    }
-  }
-  return TRUE;
-}
-
 TnPipeline *
 tn_overrides_open (const TnArguments *arguments, TnLog *log)
 {
@@ -55,5 +23,6 @@ tn_overrides_open (const TnArguments *arguments, TnLog *log)
   g_autoptr (TnPipeline) saved = tn_pipeline_load (file, log);
   g_autoptr (TnPipeline) pipeline = saved != NULL ? tn_overrides_apply (saved, arguments, log) : NULL;
 
-  return pipeline != NULL && check_own_file (pipeline, file, log) ? g_steal_pointer (&pipeline) : NULL;
+  return pipeline != NULL && tn_pipeline_spares_file (pipeline, file, log) ? g_steal_pointer (&pipeline)
+                                                                           : NULL;
 }

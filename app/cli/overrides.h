@@ -8,6 +8,3 @@
 TnPipeline *tn_overrides_apply (TnPipeline *pipeline, const TnArguments *arguments, TnLog *log);
 /* The same for the file that the first operand names, which no node may write. */
 TnPipeline *tn_overrides_open (const TnArguments *arguments, TnLog *log);
-
-/* Whether one of these, each a TnPath, is that file, however it is spelled. */
-gboolean tn_paths_hold (const GPtrArray *paths, const char *file);

@@ -3,6 +3,7 @@
 #include "engine/run.h"
 #include "pipeline/file.h"
 #include "pipeline/override.h"
+#include "pipeline/own-file.h"
 
 G_STATIC_ASSERT ((int) TN_RUNNER_NOTE == TN_NOTE && (int) TN_RUNNER_WARNING == TN_WARNING &&
                  (int) TN_RUNNER_ERROR == TN_ERROR);
@@ -13,6 +14,7 @@ struct TnRunner {
   GCancellable *cancellable;
   TnRunnerListener listener;
   void *context;
+  char *path;
 };
 
 static TnRunnerStatus
@@ -36,8 +38,9 @@ tn_runner_new (const char *path, TnRunnerListener listener, void *context)
   g_auto (TnLog) log = { 0 };
   TnRunner *runner = g_new (TnRunner, 1);
 
-  *runner =
-    (TnRunner){ tn_pipeline_load (path, &log), TN_RUNNER_DONE, g_cancellable_new (), listener, context };
+  *runner = (TnRunner){
+    tn_pipeline_load (path, &log), TN_RUNNER_DONE, g_cancellable_new (), listener, context, g_strdup (path)
+  };
   runner->status = report (runner, &log);
   return runner;
 }
@@ -49,6 +52,7 @@ tn_runner_free (TnRunner *runner)
     return;
   g_clear_pointer (&runner->pipeline, tn_pipeline_unref);
   g_object_unref (runner->cancellable);
+  g_free (runner->path);
   g_free (runner);
 }
 
@@ -85,11 +89,11 @@ tn_runner_run (TnRunner *runner, unsigned threads)
     return runner->status;
 
   g_auto (TnLog) log = { 0 };
-  if (writes (runner->pipeline))
+  if (!writes (runner->pipeline))
+    tn_log_refuse (&log, NULL, "The pipeline has no write node, so a run would leave nothing. Add one.");
+  else if (tn_pipeline_spares_file (runner->pipeline, runner->path, &log))
     tn_run (runner->pipeline, &(TnRunOptions){ .threads = threads, .cancellable = runner->cancellable },
             &log);
-  else
-    tn_log_refuse (&log, NULL, "The pipeline has no write node, so a run would leave nothing. Add one.");
   return report (runner, &log);
 }
 

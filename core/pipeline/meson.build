@@ -1,2 +1,2 @@
 core_sources += files('clipboard.c', 'edit.c', 'file.c', 'file-schema.c', 'format.c', 'layout.c', 'names.c', 'order.c',
-                      'override.c', 'parse.c', 'paths.c', 'pipeline.c', 'resolve.c')
+                      'override.c', 'own-file.c', 'parse.c', 'paths.c', 'pipeline.c', 'resolve.c')

@@ -38,6 +38,11 @@ class Library(Case):
         self.assertEqual(status, 2)
         self.assertIn("no write node", said)
 
+    def test_does_not_write_over_the_pipeline(self):
+        status, said = self.example([*lookup_nodes(), WRITE], "out.path", "job.json")
+        self.assertEqual(status, 2)
+        self.assertIn("would destroy this pipeline", said)
+
     def test_exports_what_the_header_declares(self):
         symbols = subprocess.check_output(["nm", "-D", "--defined-only", LIBRARY], text=True)
         header = (ROOT / "app/library/tenon.h").read_text()
