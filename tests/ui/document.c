@@ -228,6 +228,19 @@ test_messages_use_labels (void)
 }
 
 static void
+test_initial_settings_leave_room_for_keys (void)
+{
+  const char *folder = tn_scratch_folder ();
+  g_autoptr (TnDocument) document = tn_document_new ();
+  tn_import_files (document,
+                   TN_NAMES (tn_scratch_file (folder, "bank.csv", "amount\n1.50\n2.50\n"),
+                             tn_scratch_file (folder, "cash.csv", "paid\n2.50\n")),
+                   corner);
+  add (document, "reconcile");
+  g_assert_cmpint (tn_rows_of (document, "reconcile", 1), ==, 1);
+}
+
+static void
 test_own_keys_stay (void)
 {
   g_autoptr (TnDocument) document = two_files (tn_scratch_folder ());
@@ -344,6 +357,8 @@ main (int argc, char **argv)
   g_test_add_func ("/document/keys-join-the-step", test_keys_join_the_step);
   g_test_add_func ("/document/history-goes-right", test_history_goes_right);
   g_test_add_func ("/document/messages-use-labels", test_messages_use_labels);
+  g_test_add_func ("/document/initial-settings-leave-room-for-keys",
+                   test_initial_settings_leave_room_for_keys);
   g_test_add_func ("/document/own-keys-stay", test_own_keys_stay);
   g_test_add_func ("/document/only-later-nodes-work", test_only_later_nodes_work);
   g_test_add_func ("/document/files-change", test_files_change);

@@ -2,6 +2,7 @@
 #include "inspector/parts.h"
 #include "inspector/picker.h"
 
+#include <langinfo.h>
 #include <math.h>
 
 #define ENTRY_CHARACTERS 12
@@ -22,7 +23,10 @@ parse (const TnSetting *setting, const char *text)
   if (*text == '\0')
     return NULL;
   if (!tn_setting_is_text (setting) || setting->or_number) {
-    g_autoptr (json_object) value = tn_json_value (text);
+    /* The user's own decimal mark will do as well as a point. */
+    g_autoptr (GString) plain = g_string_new (text);
+    g_string_replace (plain, nl_langinfo (RADIXCHAR), ".", 1);
+    g_autoptr (json_object) value = tn_json_value (plain->str);
     if (tn_json_is_number (value))
       return g_steal_pointer (&value);
   }

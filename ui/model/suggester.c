@@ -51,6 +51,13 @@ names_columns (const TnSetting *setting)
   return setting->kind == TN_SETTING_COLUMN || (setting->item != NULL && names_columns (setting->item));
 }
 
+static gboolean
+is_initial (const TnSetting *setting, json_object *value)
+{
+  g_autoptr (json_object) initial = setting->initial != NULL ? tn_json_value (setting->initial) : NULL;
+  return json_object_equal (value, initial);
+}
+
 /* The node's settings without those that were suggested, or NULL if the user has named any column. */
 static json_object *
 settings_awaiting_keys (TnSuggester *suggester, const TnNode *node)
@@ -63,7 +70,7 @@ settings_awaiting_keys (TnSuggester *suggester, const TnNode *node)
     json_object *value = json_object_object_get (settings, setting->name);
     if (json_object_equal (value, json_object_object_get (given, setting->name)))
       json_object_object_del (settings, setting->name);
-    else if (value != NULL && names_columns (setting))
+    else if (value != NULL && names_columns (setting) && !is_initial (setting, value))
       return NULL;
   }
   return g_steal_pointer (&settings);
