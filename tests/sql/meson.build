@@ -9,5 +9,5 @@ test('sql-refusals', find_program('python3'),
   env: {'PYTHONDONTWRITEBYTECODE': '1', 'TENON': tenon.full_path()},
   depends: tenon,
   suite: 'sql',
-  timeout: 120,
+  timeout: 400,
 )

@@ -63,11 +63,10 @@ write_inequalities (TnSqlMatch *match, const TnPairing *pairing)
       test = tn_sqlf (sql, "coalesce(%1$s AND %2$s, %1$s, %2$s)", test, compare (match, pairing, ++i));
     tn_sql_append (list, " AND ", test);
   }
-  /* DuckDB takes a file for a few rows, and would then choose a join that compares most pairs. */
-  if (sql->dialect == TN_DUCKDB && pairing->n_inequalities > 0 && pairing->matching.compared.n_equal == 0) {
-    tn_sql_add_statement (sql, "SET merge_join_threshold = 0");
-    tn_sql_add_statement (sql, "SET nested_loop_join_threshold = 0");
-  }
+  /* DuckDB 1.5's own join for two inequalities can crash as an outer join, so this keeps it from being
+   * chosen. */
+  if (sql->dialect == TN_DUCKDB && pairing->n_inequalities > 1 && pairing->matching.compared.n_equal == 0)
+    tn_sql_add_statement (sql, "SET merge_join_threshold = 1000000000000000000");
   tn_sql_settle (sql, &match->sides[TN_RIGHT], "ranges");
   return list->len > 0 ? list->str : NULL;
 }
