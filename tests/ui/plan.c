@@ -2,6 +2,12 @@
 #include "driver.h"
 
 static void
+raise_flag (gboolean *flag)
+{
+  *flag = TRUE;
+}
+
+static void
 test_plan (void)
 {
   const char *folder = tn_scratch_folder ();
@@ -25,7 +31,8 @@ test_plan (void)
 
   tn_press ("ctrl+l");
   GtkWindow *plan = tn_drive_dialog ();
-  g_object_add_weak_pointer (G_OBJECT (plan), (gpointer *) &plan);
+  gboolean is_gone = FALSE;
+  g_signal_connect_swapped (plan, "destroy", G_CALLBACK (raise_flag), &is_gone);
   tn_wait_until (tn_find_label (plan, "=\u00A0id\u00A0integer,  <b>&\u00A0text,  +\u00A0n\u00A0integer") !=
                  NULL);
   g_assert_nonnull (
@@ -41,7 +48,7 @@ test_plan (void)
   g_assert_null (tn_find_label (plan, "With the rows and times of the last run"));
 
   gtk_window_destroy (GTK_WINDOW (window));
-  tn_wait_until (plan == NULL);
+  tn_wait_for (&is_gone);
 }
 
 int
