@@ -5,6 +5,9 @@
 #include "engine/puller.h"
 #include "engine/pump.h"
 
+/* Each fused stage takes a place on the stack, so a longer chain keeps its rows here and starts afresh. */
+#define MOST_FUSED 500
+
 static gboolean
 is_rehearsal (const TnStage *stage)
 {
@@ -188,7 +191,9 @@ route_outlet (TnStage *stage, guint port)
 
   for (guint i = 0; i < outlet->feeds->len; i++) {
     TnFeed *feed = g_ptr_array_index (outlet->feeds, i);
-    feed->fused |= feed->to->phase == TN_STAGE_OPEN && feed->to->next_input == feed->input;
+    feed->fused |=
+      feed->to->phase == TN_STAGE_OPEN && feed->to->next_input == feed->input && stage->depth < MOST_FUSED;
+    feed->to->depth = feed->fused ? stage->depth + 1 : feed->to->depth;
     outlet->n_waiting -= (guint) feed->fused;
     outlet->is_gathered |=
       !feed->fused && tn_feed_is_whole (feed) && stage->executor->execution == TN_EXECUTE_STREAMING;

@@ -141,6 +141,7 @@ reset_job (TnStage *stage)
                   .is_repeat = job->is_repeat || job->again,
                   .lineage = g_array_new (FALSE, FALSE, sizeof (TnLineage)),
                   .hooks = &hooks };
+  stage->depth = 0;
   for (guint i = 0; i < job->n_inputs; i++) {
     TnFeed *feed = g_ptr_array_index (stage->feeds, i);
     feed->fused = FALSE;

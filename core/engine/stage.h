@@ -56,6 +56,7 @@ struct TnStage {
   gint64 serial_microseconds; /* of work that only one thread can do at a time */
   TnPhase phase;
   gboolean routed;  /* it is settled which of the feeds out of it are fused */
+  guint depth;      /* the fused stages before it */
   guint next_input; /* streamed inputs take turns */
   TnTurn turn;      /* for a numbered input */
   guint64 rows_seen;

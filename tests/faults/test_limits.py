@@ -13,6 +13,7 @@ class Limits(FaultCase):
     def capped(self, seconds, *command):
         def cap():
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+            resource.setrlimit(resource.RLIMIT_STACK, (2 * MIB, 2 * MIB))  # also each worker thread's
             resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
         return self.finish(self.start(*command, preexec_fn=None if SANITIZED else cap))
