@@ -87,7 +87,7 @@ show_output (TnPreview *self, TnShown *shown)
     GtkWidget *page = gtk_stack_get_child_by_name (self->stack, pages[i]->name);
     const gboolean suits =
       pages[i]->suits == NULL || (shown->node != NULL && pages[i]->suits (shown->node->block));
-    gtk_widget_set_visible (page, suits);
+    gtk_stack_page_set_visible (gtk_stack_get_page (self->stack, page), suits);
     if (pages[i]->show != NULL)
       pages[i]->show (page, suits && shown->table != NULL ? shown : NULL);
   }

@@ -112,6 +112,10 @@ test_reconcile (void)
   tn_press ("Return");
   assert_partners (panels, "23");
   wait_for_text (panels, "No left row is waiting");
+
+  tn_document_show (panels->document, "in0", 0);
+  g_assert_null (find_text (panels->preview, "Review"));
+  g_assert_nonnull (find_nth (panels->preview, TN_TYPE_CELL_GRID, 0));
 }
 
 static void
