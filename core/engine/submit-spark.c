@@ -95,8 +95,8 @@ list_arguments (const TnSubmission *submission, const char *program, const Files
 
   /* Spark's web page would show the statements to anyone on the network. The user's settings come later, and
    * win. */
-  g_strv_builder_add_many (words, program, "--name", "Tenon", "--conf", "spark.ui.enabled=false", "--conf",
-                           warehouse, NULL);
+  g_strv_builder_add_many (words, program, "--conf", "spark.app.name=Tenon", "--conf",
+                           "spark.ui.enabled=false", "--conf", warehouse, NULL);
   if (engine->master != NULL)
     g_strv_builder_add_many (words, "--master", engine->master, NULL);
   for (guint i = 0; engine->configuration != NULL && i < engine->configuration->len; i++)
