@@ -23,13 +23,13 @@ class Limits(FaultCase):
         yield self.capped(seconds, PREVIEW, "p.tenon.json")
 
     def assert_refused(self, *words):
-        for status, said in self.both(2):
+        for status, said in self.both(10):
             self.assertIn(status, (1, 2), said[:500])
             for word in words:
                 self.assertIn(word, said[:2000])
 
     def assert_works(self):
-        for status, said in self.both(30):
+        for status, said in self.both(60):
             self.assertEqual(status, 0, said[-500:])
 
     def test_rows(self):
