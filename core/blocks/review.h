@@ -8,7 +8,7 @@
 #define TN_REVIEW_BINS 101
 #define TN_REVIEW_BIN_WIDTH (TN_SCORE_ONE / (TN_REVIEW_BINS - 1))
 
-typedef enum { TN_VERDICT_ACCEPTED, TN_VERDICT_REJECTED, TN_VERDICT_MANUAL } TnVerdict;
+typedef enum { TN_VERDICT_ACCEPTED, TN_VERDICT_REJECTED, TN_VERDICT_MANUAL } TnRuling;
 
 /* Each left row counts once, by its best partner; with `oneToOne`, by the one that it gets. */
 typedef struct {
@@ -76,6 +76,6 @@ struct TnReviewer {
   /* Both give a JSON merge patch for `settings` as they now stand in the node, or NULL if a parameter stands
    * for the decisions. Rejecting TN_NO_ROW says that the left row has no partner. */
   char *(*decide) (const TnReview *review, const char *settings, guint32 left_row, guint32 right_row,
-                   TnVerdict verdict);
+                   TnRuling verdict);
   char *(*forget) (const TnReview *review, const char *settings, guint32 left_row);
 };

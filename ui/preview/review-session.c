@@ -279,7 +279,7 @@ bring_up_next (TnReviewSession *self, TnReviewItem *item)
 }
 
 void
-tn_review_session_decide (TnReviewSession *self, TnFuzzyPartner partner, TnVerdict verdict)
+tn_review_session_decide (TnReviewSession *self, TnFuzzyPartner partner, TnRuling verdict)
 {
   static const char *const labels[] = { [TN_VERDICT_ACCEPTED] = N_ ("Accept Pair"),
                                         [TN_VERDICT_REJECTED] = N_ ("Reject Pair"),

@@ -6,7 +6,7 @@
 #include "blocks/review.h"
 
 typedef struct {
-  TnVerdict verdict;
+  TnRuling verdict;
   TnList rows[2]; /* the left and the right row's values, as const char *, by column */
 } TnDecision;
 

@@ -41,7 +41,7 @@ fits (json_object *decision, guint side, const TnDecidedTable *table, guint32 ro
 
 static gboolean
 is_overruled (json_object *decision, const TnDecidedTable *tables, TnFuzzyKeep keep, const guint32 *rows,
-              const TnVerdict *verdict)
+              const TnRuling *verdict)
 {
   const char *said = json_object_get_string (json_object_object_get (decision, "verdict"));
   const gboolean paired = g_strcmp0 (said, tn_verdict_choices[TN_VERDICT_REJECTED].name) != 0;
@@ -102,7 +102,7 @@ describe_row (const TnDecidedTable *table, guint32 row, gboolean single)
 
 char *
 tn_decisions_patch (const TnDecidedTable tables[2], TnFuzzyKeep keep, const char *settings,
-                    const guint32 rows[2], const TnVerdict *verdict)
+                    const guint32 rows[2], const TnRuling *verdict)
 {
   g_autoptr (json_object) object = tn_json_object (settings);
   json_object *before = json_object_object_get (object, "decisions");

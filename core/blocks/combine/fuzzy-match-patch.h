@@ -11,4 +11,4 @@ typedef struct {
 
 /* See tn_fuzzy_review_decide; without a verdict, tn_fuzzy_review_forget. */
 char *tn_decisions_patch (const TnDecidedTable tables[2], TnFuzzyKeep keep, const char *settings,
-                          const guint32 rows[2], const TnVerdict *verdict);
+                          const guint32 rows[2], const TnRuling *verdict);

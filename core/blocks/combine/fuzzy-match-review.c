@@ -308,7 +308,7 @@ tn_fuzzy_review_candidates (TnFuzzyReview *review, guint32 left_row, TnFuzzyPart
 
 char *
 tn_fuzzy_review_decide (const TnFuzzyReview *review, const char *settings, guint32 left_row,
-                        guint32 right_row, TnVerdict verdict)
+                        guint32 right_row, TnRuling verdict)
 {
   g_return_val_if_fail (right_row != TN_NO_ROW || verdict == TN_VERDICT_REJECTED, NULL);
   return tn_decisions_patch (review->tables, review->keep, settings, (guint32[]){ left_row, right_row },

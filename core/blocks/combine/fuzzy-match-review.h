@@ -55,7 +55,7 @@ gboolean tn_fuzzy_review_candidates (TnFuzzyReview *review, guint32 left_row, Tn
  * any parameters unresolved). It drops the decisions that the new one overrules. Rejecting the `right_row`
  * TN_NO_ROW says that the left row has no partner. NULL if a parameter stands for the whole list. */
 char *tn_fuzzy_review_decide (const TnFuzzyReview *review, const char *settings, guint32 left_row,
-                              guint32 right_row, TnVerdict verdict);
+                              guint32 right_row, TnRuling verdict);
 /* The same for forgetting what was decided about the pair, or with TN_NO_ROW about the left row. */
 char *tn_fuzzy_review_forget (const TnFuzzyReview *review, const char *settings, guint32 left_row,
                               guint32 right_row);

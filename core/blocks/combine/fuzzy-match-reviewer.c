@@ -55,7 +55,7 @@ candidates (TnReview *review, guint32 left_row, TnFuzzyPartner *partners, guint 
 }
 
 static char *
-decide (const TnReview *review, const char *settings, guint32 left_row, guint32 right_row, TnVerdict verdict)
+decide (const TnReview *review, const char *settings, guint32 left_row, guint32 right_row, TnRuling verdict)
 {
   return tn_fuzzy_review_decide (fuzzy_of (review), settings, left_row, right_row, verdict);
 }

@@ -124,7 +124,7 @@ describe_row (const TnTable *table, guint32 row)
 
 static char *
 decide (const TnReview *review, const char *settings, guint32 left_row, guint32 right_row,
-        G_GNUC_UNUSED TnVerdict verdict)
+        G_GNUC_UNUSED TnRuling verdict)
 {
   g_autoptr (json_object) object = tn_json_object (settings);
   json_object *before = json_object_object_get (object, review->reviewer->decisions);
