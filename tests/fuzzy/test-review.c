@@ -85,7 +85,7 @@ settings_of (const Desk *desk)
 }
 
 static void
-decide (Desk *desk, guint32 left, guint32 right, TnVerdict verdict)
+decide (Desk *desk, guint32 left, guint32 right, TnRuling verdict)
 {
   apply (desk, tn_fuzzy_review_decide (desk->review, settings_of (desk), left, right, verdict));
 }

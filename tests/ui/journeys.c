@@ -280,13 +280,14 @@ test_copy_as_sql (void)
 {
   TnWindow *window = tn_drive_window ();
   g_autofree char *script = NULL;
+  char **pasted = &script;
   tn_drop_files (window, TN_NAMES (tn_scratch_file (tn_scratch_folder (), "orders.csv", orders)),
                  tn_spot_in (tn_window_get_canvas (window), 0.3, 0.3));
   g_assert_cmpint (tn_rows_of (tn_window_get_document (window), "orders", 0), ==, 5);
   gtk_widget_activate_action (GTK_WIDGET (window), "win.copy-spark", NULL);
   tn_wait_until (tn_find_label (window, "SQL for Spark copied") != NULL);
-  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, keep_text, &script);
-  tn_wait_until (script != NULL);
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, keep_text, pasted);
+  tn_wait_until (*pasted != NULL);
   g_assert_nonnull (strstr (script, "VIEW `orders` AS"));
   gtk_window_destroy (GTK_WINDOW (window));
 }
