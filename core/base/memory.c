@@ -130,6 +130,14 @@ tn_alloc0 (gsize count, gsize size)
   return block;
 }
 
+void
+tn_populate (void *block)
+{
+  Header *header = (Header *) block - 1;
+  if (header->slab == NULL && has_own_pages (header->size))
+    madvise (header, header->size, MADV_POPULATE_WRITE);
+}
+
 static void
 release_slab (gpointer data)
 {
@@ -152,7 +160,7 @@ tn_alloc_kept (gsize count, gsize size)
   if (slab == NULL || slab->used + total > room) {
     if ((slab = tn_alloc (room, 1)) == NULL)
       return NULL;
-    madvise ((Header *) slab - 1, SLAB_SIZE, MADV_POPULATE_WRITE);
+    tn_populate (slab);
     *slab = (Slab){ .used = sizeof (Slab) };
     g_private_replace (&current, slab);
   }

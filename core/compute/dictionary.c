@@ -103,7 +103,7 @@ load_slot (const TnDictionary *dictionary, gsize at)
 static gboolean
 resize (TnDictionary *dictionary, guint64 room)
 {
-  const gsize wanted = MAX (room + room / 2, MIN (8 * room, ROOMY_SLOTS));
+  const gsize wanted = MAX (room + room / 3, MIN (8 * room, ROOMY_SLOTS));
   const guint bits = MIN (g_bit_storage (wanted - 1), 32);
   const gsize mask = ((gsize) 1 << bits) - 1;
   tn_autofree guint64 *slots = tn_new0 (guint64, mask + 1);
@@ -111,6 +111,7 @@ resize (TnDictionary *dictionary, guint64 room)
 
   if (entries == NULL)
     return FALSE;
+  tn_populate (slots);
   for (gsize old = 0; dictionary->slots != NULL && old <= dictionary->mask; old++) {
     if (dictionary->slots[old] == 0)
       continue;
