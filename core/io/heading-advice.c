@@ -3,6 +3,8 @@
 #include "io/heading.h"
 #include "io/offer.h"
 
+#define SENTENCE_BYTES 60
+
 typedef struct {
   const TnSample *sample;
   guint header;
@@ -191,6 +193,25 @@ advise_repeated_header (const Suspect *suspect)
                  row->line, suspect->shown);
 }
 
+/* Over nothing but text, a sentence may as well be a survey's question as a value. */
+static void
+advise_sentence (const Suspect *suspect)
+{
+  gboolean has_sentence = FALSE;
+
+  for (guint column = 0; column < suspect->row->n_to_last; column++) {
+    const TnText name = tn_sample_cell (suspect->row, column);
+    if (tn_sample_column_looks (suspect->sample, suspect->header + 1, column) > TN_LOOKS_TEXT)
+      return;
+    has_sentence |= name.length >= SENTENCE_BYTES && memchr (name.bytes, ' ', name.length) != NULL;
+  }
+  if (has_sentence)
+    tn_message_add_fix (tn_log_note (suspect->log, "header",
+                                     "The first row of %s is taken as its header, although it holds a sentence. If it is "
+                                     "values, set `header` to false.", suspect->shown),
+                        "Read It as Values", "{\"header\":false}");
+}
+
 void
 tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, const char *shown, TnLog *log)
 {
@@ -205,8 +226,10 @@ tn_heading_advise (const TnSample *sample, guint header, gboolean may_be_title, 
     warn_of_values (&suspect);
   else if (suspect.row->n_values <= 1 && has_second_row (&suspect))
     warn_of_second_row (&suspect, FALSE);
-  else if (suspect.row->n_values > 1)
+  else if (suspect.row->n_values > 1) {
     advise_repeated_header (&suspect);
+    advise_sentence (&suspect);
+  }
 }
 
 void
