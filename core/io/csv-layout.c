@@ -194,6 +194,13 @@ note_dialect (const TnCsvLayout *layout, const Head *head, const TnCsvOptions *o
                              options->skip_rows < 0 && separator == TN_NO_CHARACTER, log);
   if (options->quote == NULL)
     tn_csv_advise_quote (&head->sample, shown, log);
+  if (options->quote == NULL &&
+      memmem (head->window.excerpt.text.bytes, head->window.excerpt.text.length, "\\'", 2) != NULL)
+    tn_message_add_fix (tn_log_note (log, "escape",
+                                     "%s has a backslash before an apostrophe, which is kept. If it is an "
+                                     "escape, set `quote` to \"'\" and `escape` to \"backslash\".",
+                                     shown),
+                        "Read It as an Escape", "{\"quote\":\"'\",\"escape\":\"backslash\"}");
 }
 
 static gboolean

@@ -206,10 +206,12 @@ advise_sentence (const Suspect *suspect)
     has_sentence |= name.length >= SENTENCE_BYTES && memchr (name.bytes, ' ', name.length) != NULL;
   }
   if (has_sentence)
-    tn_message_add_fix (tn_log_note (suspect->log, "header",
-                                     "The first row of %s is taken as its header, although it holds a sentence. If it is "
-                                     "values, set `header` to false.", suspect->shown),
-                        "Read It as Values", "{\"header\":false}");
+    tn_message_add_fix (
+      tn_log_note (suspect->log, "header",
+                   "The first row of %s is taken as its header, although it holds a sentence. If it is "
+                   "values, set `header` to false.",
+                   suspect->shown),
+      "Read It as Values", "{\"header\":false}");
 }
 
 void
