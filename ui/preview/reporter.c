@@ -161,12 +161,6 @@ tn_reporter_of (TnDocument *document)
   return self;
 }
 
-gboolean
-tn_reporter_applies (TnReporter *self)
-{
-  return self->id != NULL;
-}
-
 const TnReport *
 tn_reporter_get_report (TnReporter *self)
 {

@@ -12,8 +12,6 @@ G_DECLARE_FINAL_TYPE (TnReporter, tn_reporter, TN, REPORTER, GObject)
 /* The document's own, which lasts as long as it does. */
 TnReporter *tn_reporter_of (TnDocument *document);
 
-/* Whether the shown node has a report or will have one. One that stopped can, too. */
-gboolean tn_reporter_applies (TnReporter *self);
 /* NULL until the first is ready. It lasts until the signal says that there is another. */
 const TnReport *tn_reporter_get_report (TnReporter *self);
 /* Whether a report is on its way; the one at hand is then from before an edit. */

@@ -1,7 +1,5 @@
 #include "blocks/shape/grouping.h"
 
-#include "table/values.h"
-
 #define N_SHORTCUTS (1U << 22)
 #define NO_SHORTCUT 0U
 
@@ -86,14 +84,13 @@ look_up_small (const TnGrouping *grouping, const TnStep *step, const TnChunk *ch
                guint32 count, guint32 *ids)
 {
   guint32 *shortcuts = grouping->shortcuts;
-  TnText texts[TN_BATCH];
   TnExact values[TN_BATCH];
   guint8 present[TN_BATCH];
   guint32 places[TN_BATCH], missed[TN_BATCH], found[TN_BATCH];
   guint32 n_missed = 0;
 
-  tn_chunk_read (chunk, grouping->parts[0].column, first, count, texts);
-  tn_values_exact (texts, count, grouping->parts[0].type, values, present);
+  tn_chunk_read_exact (chunk, grouping->parts[0].column, first, count, grouping->parts[0].type, values,
+                       present);
   for (guint32 i = 0; i < count; i++) {
     places[i] = present[i] && (guint64) values[i] < N_SHORTCUTS - 1 ? (guint32) values[i] + 1 : NO_SHORTCUT;
     __builtin_prefetch (&shortcuts[places[i]]);
@@ -122,11 +119,10 @@ look_up_small (const TnGrouping *grouping, const TnStep *step, const TnChunk *ch
 static gboolean
 starts_small (const TnGrouping *grouping, const TnChunk *chunk)
 {
-  const TnText text = tn_chunk_cell (chunk, grouping->parts[0].column, 0);
   TnExact value;
   guint8 present;
 
-  tn_values_exact (&text, 1, grouping->parts[0].type, &value, &present);
+  tn_chunk_read_exact (chunk, grouping->parts[0].column, 0, 1, grouping->parts[0].type, &value, &present);
   return (guint64) value < N_SHORTCUTS;
 }
 
