@@ -125,7 +125,7 @@ typedef struct {
  *
  * open      declares the columns, and may hand over all the rows at once
  * start     asks for tasks, which `generate` does as a collector's
- * verify    checks a guess against all the data, when a run has failed before its end
+ * verify    betters a guess, or checks it against all the data, when a run has failed before its end
  * locate    says where some of the rows stand in their files */
 #define TN_SOURCE_METHODS(Settings, State)                                                                   \
   TN_BLOCK_METHODS (Settings, State)                                                                         \

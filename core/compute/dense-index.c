@@ -1,94 +1,129 @@
 #include "compute/dictionary-state.h"
 
-#define MOST_RUNGS_PER_KEY 4U
+#define MOST_CELLS_PER_KEY 4U
+/* While keys are being identified, those that have a cell need no slot or entry, which leaves room for more. */
+#define MOST_CELLS_PER_ID 8U
+#define FEW_CELLS 4096U
 #define SPAN (1U << 15)
 
-typedef struct {
-  guint64 least, greatest;
-} Heights;
-
-typedef struct {
-  TnDictionary *dictionary;
-  gboolean seals;
-  guint64 most_rungs;
-  Heights *heights; /* of each span */
-} Raising;
-
-static gboolean
-take_in (const Raising *raising, Heights *heights, Heights more)
+static TnHeights
+join (TnHeights a, TnHeights b)
 {
-  *heights = (Heights){ MIN (heights->least, more.least), MAX (heights->greatest, more.greatest) };
-  return heights->least > heights->greatest || heights->greatest - heights->least < raising->most_rungs;
+  return (TnHeights){ MIN (a.least, b.least), MAX (a.greatest, b.greatest) };
 }
 
-/* While rows still come, a key that is no number, such as a blank, is simply left to the hash table. */
+static TnHeights
+join_index (TnDenseIndex dense, TnHeights heights)
+{
+  return dense.length > 0 ? join (heights, (TnHeights){ dense.least, dense.least + dense.length - 1 }) : heights;
+}
+
+gboolean
+tn_dictionary_can_reach (const TnDictionary *dictionary, TnHeights heights)
+{
+  const TnHeights all = join_index (dictionary->dense, heights);
+  const guint64 n_ids = __atomic_load_n (&dictionary->n_ids, __ATOMIC_RELAXED);
+
+  return heights.least <= heights.greatest && all.greatest - all.least >= dictionary->dense.length &&
+         all.greatest - all.least < FEW_CELLS + MOST_CELLS_PER_ID * n_ids;
+}
+
+gboolean
+tn_dictionary_reach (TnDictionary *dictionary, TnHeights heights)
+{
+  const TnDenseIndex old = dictionary->dense;
+  TnHeights all = join_index (old, heights);
+  /* Keys that rise or fall will go on doing so. */
+  const guint64 spare = (all.greatest - all.least) / 2;
+
+  if (all.least < old.least)
+    all.least -= MIN (spare, all.least);
+  if (all.greatest > old.least + (old.length - 1))
+    all.greatest += MIN (spare, G_MAXUINT64 - all.greatest);
+
+  const TnDenseIndex dense = { all.least, all.greatest - all.least + 1 };
+  const guint64 shift = old.length > 0 ? old.least - dense.least : 0;
+  guint32 *cells = tn_realloc (dictionary->dense_ids, dense.length + 1, sizeof *cells);
+  if (cells == NULL)
+    return FALSE;
+  memmove (cells + shift, cells, old.length * sizeof *cells);
+  memset (cells, 0, shift * sizeof *cells);
+  memset (cells + shift + old.length, 0, (dense.length + 1 - shift - old.length) * sizeof *cells);
+  for (gsize at = 0; dictionary->n_hashed_ids > 0 && at <= dictionary->slots.mask; at++) {
+    const guint32 id = tn_slot_id (dictionary->slots.at[at]);
+
+    if (id != TN_NO_ID)
+      cells[tn_dense_index_place (dense, dictionary->entries[id].key)] = id + 1;
+  }
+  cells[dense.length] = 0;
+  dictionary->dense = dense;
+  dictionary->dense_ids = cells;
+  return TRUE;
+}
+
+typedef struct {
+  const TnDictionary *dictionary;
+  TnHeights *heights; /* of each span */
+} Sealing;
+
+static gboolean
+are_dense (const TnDictionary *dictionary, TnHeights heights)
+{
+  return heights.greatest - heights.least < (guint64) MOST_CELLS_PER_KEY * dictionary->n_ids;
+}
+
 static gboolean
 measure_span (gpointer context, guint32 first, guint32 count, G_GNUC_UNUSED TnWorker *worker)
 {
-  const Raising *raising = context;
-  const TnDictionaryEntry *entries = raising->dictionary->entries;
-  Heights heights = { G_MAXUINT64, 0 };
+  const Sealing *sealing = context;
+  const TnDictionaryEntry *entries = sealing->dictionary->entries;
+  TnHeights heights = { G_MAXUINT64, 0 };
 
   for (const TnDictionaryEntry *entry = entries + first; entry < entries + first + count; entry++) {
-    if (entry->first_row == TN_UNUSED_ID || (!raising->seals && !tn_key_is_word (entry->key)))
+    if (entry->first_row == TN_UNUSED_ID)
       continue;
-    const guint64 height = tn_key_height (entry->key);
-    if (!tn_key_is_word (entry->key) || !take_in (raising, &heights, (Heights){ height, height }))
+    heights = join (heights, (TnHeights){ tn_key_height (entry->key), tn_key_height (entry->key) });
+    if (!tn_key_is_word (entry->key) || !are_dense (sealing->dictionary, heights))
       return FALSE;
   }
-  raising->heights[first / SPAN] = heights;
+  sealing->heights[first / SPAN] = heights;
   return TRUE;
 }
 
 static gboolean
 fill_span (gpointer context, guint32 first, guint32 count, G_GNUC_UNUSED TnWorker *worker)
 {
-  const TnDictionary *dictionary = ((const Raising *) context)->dictionary;
+  const TnDictionary *dictionary = context;
 
   for (guint32 id = first; id < first + count; id++) {
     const TnDictionaryEntry *entry = &dictionary->entries[id];
 
-    if (entry->first_row == TN_UNUSED_ID || !tn_key_is_word (entry->key))
+    if (entry->first_row == TN_UNUSED_ID)
       continue;
     const guint64 cell = tn_dense_index_place (dictionary->dense, entry->key);
     dictionary->dense_ids[cell] = id + 1;
-    if (dictionary->dense_rows != NULL)
-      dictionary->dense_rows[cell] = (guint32) entry->first_row + 1;
+    dictionary->dense_rows[cell] = (guint32) entry->first_row + 1;
   }
   return TRUE;
-}
-
-static void
-take_down (TnDictionary *dictionary)
-{
-  g_clear_pointer (&dictionary->dense_ids, tn_free);
-  g_clear_pointer (&dictionary->dense_rows, tn_free);
-}
-
-void
-tn_dictionary_build_dense_index (TnDictionary *dictionary, gboolean seals, TnWorkers *workers)
-{
-  const guint32 n_ids = dictionary->n_ids;
-  g_autofree Heights *spans = g_new (Heights, n_ids / SPAN + 1);
-  Raising raising = { dictionary, seals, MOST_RUNGS_PER_KEY * (seals ? n_ids : dictionary->room), spans };
-  Heights heights = { G_MAXUINT64, 0 };
-  gboolean fits = tn_workers_span (workers, n_ids, SPAN, measure_span, &raising);
-
-  take_down (dictionary);
-  for (guint32 first = 0; fits && first < n_ids; first += SPAN)
-    fits = take_in (&raising, &heights, spans[first / SPAN]);
-  if (!fits || heights.least > heights.greatest)
-    return;
-  dictionary->dense = (TnDenseIndex){ heights.least, heights.greatest - heights.least + 1 };
-  dictionary->dense_ids = tn_new0 (guint32, dictionary->dense.length + 1);
-  dictionary->dense_rows = seals ? tn_new0 (guint32, dictionary->dense.length + 1) : NULL;
-  if (dictionary->dense_ids == NULL || (seals && dictionary->dense_rows == NULL) ||
-      !tn_workers_span (workers, n_ids, SPAN, fill_span, &raising))
-    take_down (dictionary);
 }
 
 void
 tn_dictionary_seal (TnDictionary *dictionary, TnWorkers *workers)
 {
-  tn_dictionary_build_dense_index (dictionary, TRUE, workers);
+  const guint32 n_ids = dictionary->n_ids;
+  g_autofree TnHeights *spans = g_new (TnHeights, n_ids / SPAN + 1);
+  TnHeights heights = { G_MAXUINT64, 0 };
+
+  if (!tn_workers_span (workers, n_ids, SPAN, measure_span, &(Sealing){ dictionary, spans }))
+    return;
+  for (guint32 first = 0; first < n_ids; first += SPAN)
+    heights = join (heights, spans[first / SPAN]);
+  if (heights.least > heights.greatest || !are_dense (dictionary, heights))
+    return;
+  dictionary->dense = (TnDenseIndex){ heights.least, heights.greatest - heights.least + 1 };
+  dictionary->dense_ids = tn_new0 (guint32, dictionary->dense.length + 1);
+  dictionary->dense_rows = tn_new0 (guint32, dictionary->dense.length + 1);
+  if (dictionary->dense_ids == NULL || dictionary->dense_rows == NULL ||
+      !tn_workers_span (workers, n_ids, SPAN, fill_span, dictionary))
+    g_clear_pointer (&dictionary->dense_rows, tn_free);
 }

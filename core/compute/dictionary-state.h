@@ -18,18 +18,24 @@ typedef struct TnDesk TnDesk;
 struct TnDictionary {
   TnSlots slots;
   TnDictionaryEntry *entries;
-  guint64 room; /* for entries */
+  guint64 room, hashed_room; /* for ids, and for those of them that have slots */
   guint64 seeds[2];
   TnDenseIndex dense;
-  guint32 *dense_ids;  /* of the keys that it has so far, or NULL */
+  guint32 *dense_ids;  /* or NULL. A key that is identified here has no slot or entry. */
   guint32 *dense_rows; /* only once it is sealed, with every key in it */
   guint n_desks;
   TnDesk *desks;
 
   char apart[64];
-  guint32 n_ids;
+  guint32 n_ids, n_hashed_ids;
   pthread_rwlock_t lock; /* adding reads it, growing writes it */
 };
 
-/* Builds a dense index over the keys so far, if they are close enough together and there is memory for it. */
-void tn_dictionary_build_dense_index (TnDictionary *dictionary, gboolean seals, TnWorkers *workers);
+typedef struct {
+  guint64 least, greatest;
+} TnHeights;
+
+/* Whether the dense index may take in keys of those heights too. */
+gboolean tn_dictionary_can_reach (const TnDictionary *dictionary, TnHeights heights);
+/* Widens it so, with the lock held for writing. FALSE when memory runs out. */
+gboolean tn_dictionary_reach (TnDictionary *dictionary, TnHeights heights);

@@ -15,8 +15,12 @@ typedef struct Slab {
   char bytes[];
 } Slab;
 
+typedef struct {
+  guint32 next, end;
+} Claim;
+
 struct TnDesk {
-  guint32 next_id, end_id;
+  Claim hashed, dense;
   guint32 n_keys;
   Slab *slab;
   char apart[64];
@@ -46,21 +50,28 @@ keys_equal (TnKey a, TnKey b)
          (a.low == b.low || (tn_key_is_long (a) && memcmp (a.bytes, b.bytes, tn_key_length (a)) == 0));
 }
 
-/* The run's other workers may be waiting for this one, so it takes as many threads of its own. */
 static gboolean
-make_room (TnDictionary *dictionary, guint64 room)
+grow_entries (TnDictionary *dictionary, guint64 room)
 {
-  g_autoptr (TnWorkers) helpers = tn_workers_new (dictionary->n_desks, NULL);
   TnDictionaryEntry *entries =
     room < TN_NO_ID ? tn_realloc (dictionary->entries, room, sizeof *entries) : NULL;
 
   if (entries == NULL)
     return FALSE;
   dictionary->entries = entries;
+  dictionary->room = room;
+  return TRUE;
+}
+
+/* The run's other workers may be waiting for this one, so it takes as many threads of its own. */
+static gboolean
+grow_slots (TnDictionary *dictionary, guint64 room)
+{
+  g_autoptr (TnWorkers) helpers = tn_workers_new (dictionary->n_desks, NULL);
+
   if (!tn_slots_grow (&dictionary->slots, room, helpers))
     return FALSE;
-  dictionary->room = room;
-  tn_dictionary_build_dense_index (dictionary, FALSE, helpers);
+  dictionary->hashed_room = room;
   return TRUE;
 }
 
@@ -68,7 +79,7 @@ make_room (TnDictionary *dictionary, guint64 room)
 static guint64
 slack (const TnDictionary *dictionary)
 {
-  return (guint64) dictionary->n_desks * (TN_BATCH + IDS_PER_CLAIM);
+  return (guint64) dictionary->n_desks * (TN_BATCH + 2 * IDS_PER_CLAIM);
 }
 
 TnDictionary *
@@ -82,7 +93,9 @@ tn_dictionary_new (guint32 expected, const TnWorkers *workers)
   dictionary->n_desks = tn_workers_count (workers);
   dictionary->desks = g_new0 (TnDesk, dictionary->n_desks);
   dictionary->lock = TN_WRITERS_FIRST;
-  return make_room (dictionary, expected + 2 * slack (dictionary)) ? g_steal_pointer (&dictionary) : NULL;
+
+  const guint64 room = expected + 2 * slack (dictionary);
+  return grow_entries (dictionary, room) && grow_slots (dictionary, room) ? g_steal_pointer (&dictionary) : NULL;
 }
 
 void
@@ -106,9 +119,15 @@ tn_dictionary_free (TnDictionary *dictionary)
 }
 
 static gboolean
-has_room (const TnDictionary *dictionary)
+has_room (const TnDictionary *dictionary, const guint32 *n_claimed, guint64 room)
 {
-  return __atomic_load_n (&dictionary->n_ids, __ATOMIC_RELAXED) + slack (dictionary) <= dictionary->room;
+  return __atomic_load_n (n_claimed, __ATOMIC_RELAXED) + slack (dictionary) <= room;
+}
+
+static guint64
+next_room (guint64 room)
+{
+  return room * (room < (1U << 20) ? 4 : 2);
 }
 
 /* On success the lock is held for reading. */
@@ -117,17 +136,27 @@ enter_with_room (TnDictionary *dictionary)
 {
   for (;;) {
     pthread_rwlock_rdlock (&dictionary->lock);
-    if (has_room (dictionary))
+    if (has_room (dictionary, &dictionary->n_ids, dictionary->room) &&
+        has_room (dictionary, &dictionary->n_hashed_ids, dictionary->hashed_room))
       return TRUE;
     pthread_rwlock_unlock (&dictionary->lock);
 
     pthread_rwlock_wrlock (&dictionary->lock);
-    const guint64 factor = dictionary->room < (1U << 20) ? 4 : 2;
-    const gboolean grown = has_room (dictionary) || make_room (dictionary, factor * dictionary->room);
+    const gboolean grown = (has_room (dictionary, &dictionary->n_ids, dictionary->room) ||
+                            grow_entries (dictionary, next_room (dictionary->room))) &&
+                           (has_room (dictionary, &dictionary->n_hashed_ids, dictionary->hashed_room) ||
+                            grow_slots (dictionary, next_room (dictionary->hashed_room)));
     pthread_rwlock_unlock (&dictionary->lock);
     if (!grown)
       return FALSE;
   }
+}
+
+static Claim
+claim_ids (TnDictionary *dictionary)
+{
+  const guint32 first = __atomic_fetch_add (&dictionary->n_ids, IDS_PER_CLAIM, __ATOMIC_RELAXED);
+  return (Claim){ first, first + IDS_PER_CLAIM };
 }
 
 static gboolean
@@ -153,15 +182,15 @@ store_long_key (TnDesk *desk, TnKey *key)
 static inline gboolean
 draft_entry (TnDictionary *dictionary, TnDesk *desk, TnKey key, guint64 row)
 {
-  if (G_UNLIKELY (desk->next_id == desk->end_id)) {
-    desk->next_id = __atomic_fetch_add (&dictionary->n_ids, IDS_PER_CLAIM, __ATOMIC_RELAXED);
-    desk->end_id = desk->next_id + IDS_PER_CLAIM;
-    for (guint32 id = desk->next_id; id < desk->end_id; id++)
+  if (G_UNLIKELY (desk->hashed.next == desk->hashed.end)) {
+    desk->hashed = claim_ids (dictionary);
+    __atomic_fetch_add (&dictionary->n_hashed_ids, IDS_PER_CLAIM, __ATOMIC_RELAXED);
+    for (guint32 id = desk->hashed.next; id < desk->hashed.end; id++)
       dictionary->entries[id].first_row = TN_UNUSED_ID;
   }
   if (G_UNLIKELY (tn_key_is_long (key)) && !store_long_key (desk, &key))
     return FALSE;
-  dictionary->entries[desk->next_id] = (TnDictionaryEntry){ key, row };
+  dictionary->entries[desk->hashed.next] = (TnDictionaryEntry){ key, row };
   return TRUE;
 }
 
@@ -184,12 +213,12 @@ add_key (TnDictionary *dictionary, TnDesk *desk, TnKey key, guint64 hash, guint6
     if (slot == 0) {
       if (!draft_entry (dictionary, desk, key, row))
         return TN_NO_ID;
-      if (__atomic_compare_exchange_n (&dictionary->slots.at[at], &slot, hash | (desk->next_id + 1), FALSE,
+      if (__atomic_compare_exchange_n (&dictionary->slots.at[at], &slot, hash | (desk->hashed.next + 1), FALSE,
                                        __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
         desk->n_keys++;
-        return desk->next_id++;
+        return desk->hashed.next++;
       }
-      dictionary->entries[desk->next_id].first_row = TN_UNUSED_ID;
+      dictionary->entries[desk->hashed.next].first_row = TN_UNUSED_ID;
     }
     if (tn_slot_has_hash (slot, hash) && keys_equal (dictionary->entries[tn_slot_id (slot)].key, key)) {
       lower_first_row (&dictionary->entries[tn_slot_id (slot)], row);
@@ -257,45 +286,84 @@ tn_dictionary_add (TnDictionary *dictionary, const TnKey *keys, guint32 count, g
   return added;
 }
 
-/* Only the keys that the dense index lacks go to the hash table, and then into it. */
-static gboolean
-add_by_dense_index (TnDictionary *dictionary, TnDesk *desk, const TnKey *keys, guint32 count, guint32 *ids)
+static inline guint32
+add_to_cell (TnDictionary *dictionary, TnDesk *desk, guint32 *cell)
 {
-  TnKey missed[TN_BATCH];
-  guint32 places[TN_BATCH + 1], found[TN_BATCH];
-  guint32 n_missed = 0;
+  guint32 known = 0;
 
-  tn_dense_index_read (dictionary->dense, dictionary->dense_ids, keys, count, ids);
+  if (G_UNLIKELY (desk->dense.next == desk->dense.end))
+    desk->dense = claim_ids (dictionary);
+  if (!__atomic_compare_exchange_n (cell, &known, desk->dense.next + 1, FALSE, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+    return known - 1;
+  desk->n_keys++;
+  return desk->dense.next++;
+}
+
+/* Identifies the keys that the dense index has cells for. Lists the others, and returns their count. */
+static guint32
+add_dense_keys (TnDictionary *dictionary, TnDesk *desk, const TnKey *keys, guint32 count, guint32 *ids,
+                guint32 *others)
+{
+  const TnDenseIndex dense = dictionary->dense;
+  guint32 n_missed = 0, n_others = 0;
+
+  tn_dense_index_read (dense, dictionary->dense_ids, keys, count, ids);
   for (guint32 i = 0; i < count; i++) {
-    places[n_missed] = i;
+    others[n_missed] = i;
     n_missed += ids[i] == TN_NO_ID;
   }
-  for (guint32 i = 0; i < n_missed; i++)
-    missed[i] = keys[places[i]];
-  if (n_missed > 0 && !add_keys (dictionary, desk, missed, n_missed, 0, 0, found))
-    return FALSE;
   for (guint32 i = 0; i < n_missed; i++) {
-    const guint64 cell = tn_dense_index_place (dictionary->dense, missed[i]);
+    const guint64 place = tn_dense_index_place (dense, keys[others[i]]);
 
-    ids[places[i]] = found[i];
-    if (cell < dictionary->dense.length)
-      __atomic_store_n (&dictionary->dense_ids[cell], found[i] + 1, __ATOMIC_RELAXED);
+    if (place < dense.length)
+      ids[others[i]] = add_to_cell (dictionary, desk, &dictionary->dense_ids[place]);
+    else
+      others[n_others++] = others[i];
   }
-  return TRUE;
+  return n_others;
+}
+
+static TnHeights
+measure_keys (const TnKey *keys, guint32 count)
+{
+  TnHeights heights = { G_MAXUINT64, 0 };
+
+  for (guint32 i = 0; i < count; i++)
+    if (tn_key_is_word (keys[i]))
+      heights = (TnHeights){ MIN (heights.least, tn_key_height (keys[i])),
+                             MAX (heights.greatest, tn_key_height (keys[i])) };
+  return heights;
 }
 
 static gboolean
 identify (TnDictionary *dictionary, const TnKey *keys, guint32 count, const TnWorker *worker, guint32 *ids)
 {
   TnDesk *desk = &dictionary->desks[worker->index];
+  guint32 others[TN_BATCH + 1], found[TN_BATCH];
+  TnKey missed[TN_BATCH];
 
   if (!enter_with_room (dictionary))
     return FALSE;
 
-  const gboolean added = dictionary->dense_ids != NULL
-                           ? add_by_dense_index (dictionary, desk, keys, count, ids)
-                           : add_keys (dictionary, desk, keys, count, 0, 0, ids);
+  const gboolean has_dense = dictionary->dense_ids != NULL;
+  const guint32 n_others = has_dense ? add_dense_keys (dictionary, desk, keys, count, ids, others) : count;
+  for (guint32 i = 0; has_dense && i < n_others; i++)
+    missed[i] = keys[others[i]];
+
+  const TnKey *rest = has_dense ? missed : keys;
+  const TnHeights heights = measure_keys (rest, has_dense || tn_key_is_word (keys[0]) ? n_others : 0);
+  const gboolean widens = tn_dictionary_can_reach (dictionary, heights);
+  gboolean added = widens || add_keys (dictionary, desk, rest, n_others, 0, 0, has_dense ? found : ids);
   pthread_rwlock_unlock (&dictionary->lock);
+  if (widens) {
+    pthread_rwlock_wrlock (&dictionary->lock);
+    added = !tn_dictionary_can_reach (dictionary, heights) || tn_dictionary_reach (dictionary, heights);
+    pthread_rwlock_unlock (&dictionary->lock);
+    return added && identify (dictionary, keys, count, worker, ids);
+  }
+  for (guint32 i = 0; added && has_dense && i < n_others; i++)
+    ids[others[i]] = found[i];
   return added;
 }
 

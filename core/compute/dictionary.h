@@ -17,7 +17,7 @@ void tn_dictionary_free (TnDictionary *dictionary);
  * order. Blank keys get TN_NO_ID. FALSE when memory runs out. */
 gboolean tn_dictionary_add (TnDictionary *dictionary, const TnKey *keys, guint32 count, guint64 first_row,
                             const TnWorker *worker, guint32 *ids);
-/* The same, and quicker, for a dictionary whose first rows nobody will ask for. */
+/* The same, and quicker, for one key or more and a dictionary of which nobody will ask anything else. */
 gboolean tn_dictionary_identify (TnDictionary *dictionary, const TnKey *keys, guint32 count,
                                  const TnWorker *worker, guint32 *ids);
 

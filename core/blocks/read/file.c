@@ -18,6 +18,7 @@ close_file (TnReadFile *file)
   g_clear_pointer (&file->blanks, g_free);
   g_clear_pointer (&file->known.columns, g_free);
   g_clear_pointer (&file->seen.columns, g_free);
+  g_clear_pointer (&file->foreseen, g_free);
   g_clear_pointer (&file->inferred_types, g_free);
   g_clear_pointer (&file->places, g_free);
   g_clear_pointer (&file->wanted, g_free);
@@ -174,6 +175,7 @@ make_rules (TnReadFile *file)
     file->blanks[i] = tn_text (tn_list_items (settings->blanks, const char *)[i]);
   file->known = (TnFileStatistics){ g_new0 (TnColumnStatistics, n_columns + 1),
                                     .odd[TN_ODD_EMPTY] = file->source->empty_rows };
+  file->foreseen = g_new0 (TnTally, n_columns);
   file->inferred_types = g_new0 (TnInferredType, n_columns + 1);
   file->places = g_new0 (guint, n_columns);
   file->wanted = g_new (guint8, n_columns);
@@ -343,16 +345,35 @@ tn_read_file_begin (TnReadFile *file, const TnReadTarget *target)
 }
 
 void
+tn_read_file_guess_types (const TnReadFile *file, const TnColumnStatistics *more, TnArena *arena,
+                          TnInferredType *inferred_types)
+{
+  TnColumnStatistics *all = tn_arena_new (arena, TnColumnStatistics, file->rules.n_columns);
+
+  for (guint column = 0; column < file->rules.n_columns; column++) {
+    all[column] = file->known.columns[column];
+    tn_tally_merge (&all[column].plain, &file->foreseen[column]);
+    if (more != NULL)
+      tn_statistics_merge (&all[column], &more[column]);
+  }
+  tn_infer_types (inferred_types, all, &file->rules, TRUE);
+}
+
+void
 tn_read_file_adopt (TnReadFile *file, gboolean is_sure)
 {
+  g_auto (TnArena) arena = { 0 };
+
   g_free (file->known.columns);
   file->known = file->seen;
   file->seen.columns = NULL;
   file->is_sure = is_sure;
   if (file->source->class->rest != NULL)
     file->source->class->rest (file->source);
-  if (!file->is_direct)
-    tn_infer_types (file->inferred_types, file->known.columns, &file->rules, !is_sure);
+  if (!file->is_direct && is_sure)
+    tn_infer_types (file->inferred_types, file->known.columns, &file->rules, FALSE);
+  else if (!file->is_direct)
+    tn_read_file_guess_types (file, NULL, &arena, file->inferred_types);
 }
 
 TnMessage *

@@ -51,7 +51,8 @@ typedef struct {
   gboolean is_skimmed;            /* `known` is only of what the last pass needed */
   gboolean start_may_change;      /* the first block could be read otherwise after a fault in a later one */
   gboolean is_direct;             /* its source is typed, and no setting changes a value */
-  TnInferredType *inferred_types; /* by `known` */
+  TnTally *foreseen;              /* for each column, numbers that later blocks are expected to have */
+  TnInferredType *inferred_types; /* by `known`, and until it is sure by `foreseen` */
   guint *places;                  /* each column's in the table, or TN_NO_COLUMN */
 
   /* The pass that is under way. */
@@ -100,6 +101,17 @@ void tn_read_file_skim (TnReadFile *file, const TnReadTarget *target);
 gboolean tn_read_file_leans (const TnReadFile *file, const TnReadTarget *target);
 /* Makes a skimmed file one that has not been looked at. */
 void tn_read_file_forget (TnReadFile *file);
+
+/* foresight.c: both add to `foreseen`, and return whether the guess should be made again. */
+
+/* From what a pass has seen before it failed. */
+gboolean tn_read_file_learn (TnReadFile *file, const TnReadTarget *target);
+/* Before a pass, for the columns that look like floats without having had an exponent. */
+gboolean tn_read_file_seek_floats (TnReadFile *file, const TnReadTarget *target);
+
+/* For a file that is not sure: the types by what is known and foreseen, and by `more` unless that is NULL. */
+void tn_read_file_guess_types (const TnReadFile *file, const TnColumnStatistics *more, TnArena *arena,
+                               TnInferredType *inferred_types);
 
 /* Starts a pass that adds to what is known, and gives rows to the target unless that is NULL. */
 void tn_read_file_begin (TnReadFile *file, const TnReadTarget *target);

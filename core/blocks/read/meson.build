@@ -4,6 +4,7 @@ core_sources += files(
   'file.c',
   'folders.c',
   'footer.c',
+  'foresight.c',
   'like-sheets.c',
   'obstacles-sql.c',
   'parquet-sql.c',

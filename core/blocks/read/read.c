@@ -110,7 +110,7 @@ start (TnJob *job, ReadState *state)
   for (guint column = 0; column < n_columns; column++)
     matters[column] = (guint8) state->source->type_matters (state->source, column);
   job->n_tasks = tn_reader_start (state->reader, matters, job->keeps_rows && job->bytes_past_memory == 0);
-  return TRUE;
+  return !(job->again = tn_reader_seek_floats (state->reader));
 }
 
 static gboolean
@@ -140,12 +140,12 @@ conclude (TnJob *job, ReadState *state)
   return TRUE;
 }
 
-/* The next attempt is sure of its types, so it either succeeds or fails for good. */
+/* After an analysis the next attempt is sure of its types, so it either succeeds or fails for good. */
 static gboolean
 verify (TnJob *job, ReadState *state)
 {
   const TnJobWatcher watcher = tn_job_watcher (state->source);
-  return job->again = tn_reader_analyze (state->reader, &watcher.watcher, &job->log);
+  return job->again = tn_reader_learn (state->reader) || tn_reader_analyze (state->reader, &watcher.watcher, &job->log);
 }
 
 static void

@@ -229,6 +229,35 @@ tn_reader_start (TnReader *reader, const guint8 *matters, gboolean keeps_rows)
   return reader->n_tasks;
 }
 
+static gboolean
+foresee (TnReader *reader, gboolean (*look) (TnReadFile *file, const TnReadTarget *target))
+{
+  gboolean has_news = FALSE;
+
+  for (guint i = 0; reader->is_guessing && i < reader->stack.n_files; i++) {
+    if (look (&reader->stack.files[i], &reader->target)) {
+      tn_read_file_forget (&reader->stack.files[i]);
+      has_news = TRUE;
+    }
+  }
+  return has_news;
+}
+
+gboolean
+tn_reader_seek_floats (TnReader *reader)
+{
+  const gboolean is_first = !reader->has_sought_floats;
+
+  reader->has_sought_floats = TRUE;
+  return is_first && foresee (reader, tn_read_file_seek_floats);
+}
+
+gboolean
+tn_reader_learn (TnReader *reader)
+{
+  return !reader->has_learned && (reader->has_learned = foresee (reader, tn_read_file_learn));
+}
+
 static TnChunk *
 read_task (TnReader *reader, gsize task, TnWorker *worker, const TnReadWatcher *watcher, gboolean *is_last,
            TnLog *log)

@@ -15,7 +15,7 @@ struct TnReader {
   const TnRowTest *test;
   guint64 first_rows;
   gboolean is_open;
-  gboolean has_misguessed;
+  gboolean has_misguessed, has_learned, has_sought_floats;
   guint64 size;
   const TnReadFile *shown_file; /* in the details */
   TnSchema *schema;             /* NULL until the first blocks have been analyzed */

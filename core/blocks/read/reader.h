@@ -54,6 +54,10 @@ const TnSchema *tn_reader_schema (const TnReader *reader);
 /* Starts a pass that gives rows of that schema, and returns the count of its blocks or TN_UNKNOWN_LENGTH.
  * `matters` says of each column whether anything depends on its type; NULL if nothing does. */
 gsize tn_reader_start (TnReader *reader, const guint8 *matters, gboolean keeps_rows);
+/* Before its first block, and after one that is stale. TRUE if there is a better guess to start again with.
+ * Each is so only once. */
+gboolean tn_reader_seek_floats (TnReader *reader);
+gboolean tn_reader_learn (TnReader *reader);
 /* One block of that pass; `*is_last` ends one of unknown length. NULL with `*stale` set if only an analysis
  * can tell what is wrong. */
 TnChunk *tn_reader_next (TnReader *reader, gsize task, TnWorker *worker, const TnReadWatcher *watcher,

@@ -152,14 +152,9 @@ static gboolean
 bears_out_guess (const Block *block, const TnReadTarget *target)
 {
   const TnReadFile *file = block->file;
-  TnColumnStatistics *both = tn_arena_new (block->rows->arena, TnColumnStatistics, block->n_columns);
   TnInferredType *inferred_types = tn_arena_new (block->rows->arena, TnInferredType, block->n_columns);
 
-  for (guint column = 0; column < block->n_columns; column++) {
-    both[column] = file->known.columns[column];
-    tn_statistics_merge (&both[column], &block->found[column]);
-  }
-  tn_infer_types (inferred_types, both, &file->rules, TRUE);
+  tn_read_file_guess_types (file, block->found, block->rows->arena, inferred_types);
   for (guint column = 0; column < block->n_columns; column++) {
     const guint place = file->places[column];
 
@@ -175,7 +170,7 @@ bears_out_guess (const Block *block, const TnReadTarget *target)
     const TnType guessed = target->schema->columns[place].type;
     const TnType type = tn_type_widen (guessed, inferred_types[column].type);
     if ((target->matters[place] && !tn_type_equal (type, guessed)) ||
-        (both[column].n_markers > 0 && tn_type_blanks_markers (type) != tn_type_blanks_markers (guessed)))
+        (file->known.columns[column].n_markers + block->found[column].n_markers > 0 && tn_type_blanks_markers (type) != tn_type_blanks_markers (guessed)))
       return FALSE;
   }
   return TRUE;

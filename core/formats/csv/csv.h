@@ -9,6 +9,12 @@ TnSource *tn_csv_open_source (TnInputFile *input, const TnOpening *opening, TnLo
 /* NULL for another format. */
 const TnCsvLayout *tn_source_csv_layout (const TnSource *source);
 
+typedef enum { TN_EXPONENTS_IGNORED, TN_EXPONENTS_SOUGHT, TN_EXPONENTS_FOUND } TnExponents;
+
+/* exponents.c: a glance over all the rows, which may be mistaken. `columns` has one for each. */
+void tn_csv_seek_exponents (const TnInputFile *input, const TnCsvLayout *layout, TnWorkers *workers,
+                            TnExponents *columns);
+
 /* For TnSinkClass. */
 GBytes *tn_csv_encode (const TnSink *sink, const TnChunk *chunk, guint64 *n_guarded);
 gboolean tn_csv_write_header (TnSink *sink, TnLog *log);

@@ -275,4 +275,18 @@ scan (TnText raw, TnCsvDialect dialect, gsize most_rows, TnCsvSink *out)
   return so_far.done;
 }
 
-const TnCsvKernel TN_KERNEL (tn_csv_kernel) = { split, scan };
+static gsize
+find_exponent (TnText raw)
+{
+  for (gsize at = 2; at < raw.length; at += STRIDE) {
+    const char *bytes = raw.bytes + at;
+    guint64 signs = vector_equal (bytes, '-');
+
+    if (signs != 0 && (signs &= (vector_equal (bytes - 1, 'e') | vector_equal (bytes - 1, 'E')) &
+                                vector_within (bytes - 2, '0', '9')) != 0)
+      return at + (gsize) __builtin_ctzll (signs);
+  }
+  return raw.length;
+}
+
+const TnCsvKernel TN_KERNEL (tn_csv_kernel) = { split, scan, find_exponent };

@@ -1,4 +1,4 @@
-/* The two loops that look at every byte of a CSV file, 64 at a time. They are compiled once for each level of
+/* The loops that look at every byte of a CSV file, 64 at a time. They are compiled once for each level of
  * vector instructions. All buffers are padded. */
 #pragma once
 
@@ -42,6 +42,8 @@ typedef struct {
   /* From a row's start, decodes up to `most_rows` whole rows of any width, and adds to `n_cells`. The sink
    * needs room for all of `raw` and TN_PADDING more cells. */
   TnCsvScan (*scan) (TnText raw, TnCsvDialect dialect, gsize most_rows, TnCsvSink *sink);
+  /* The place of the first minus sign after a digit and an E, or one that is past the end. */
+  gsize (*find_exponent) (TnText raw);
 } TnCsvKernel;
 
 TN_DECLARE_KERNEL (TnCsvKernel, tn_csv_kernel);

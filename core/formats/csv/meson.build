@@ -5,6 +5,7 @@ core_sources += files(
   'csv.c',
   'cursor.c',
   'edges.c',
+  'exponents.c',
   'format.c',
   'gutters.c',
   'layout.c',
