@@ -232,6 +232,8 @@ const TnAccumulator tn_accumulate_correlation = { TN_FORM_FLOAT, sizeof (Correla
 
 /* A percentile piles up its group's values, floats as integers that have their order. */
 
+#define FEW_VALUES 12U
+
 typedef gint64 PackedWord __attribute__ ((aligned (4)));
 
 /* Otherwise each value takes only a word. */
@@ -329,13 +331,31 @@ partition (Piled values, gsize first, gsize end, TnExact bound, gboolean or_equa
   return below;
 }
 
+/* More steps than quickselect takes, but none of them mispredicted. */
+G_ALWAYS_INLINE static inline void
+sort_few (Piled values, gsize first, gsize end)
+{
+  for (gsize last = first + 1; last < end; last++) {
+    TnExact carried = piled_at (values, last);
+
+    for (gsize i = first; i < last; i++) {
+      const TnExact value = piled_at (values, i);
+
+      piled_set (values, i, MIN (value, carried));
+      carried = MAX (value, carried);
+    }
+    piled_set (values, last, carried);
+  }
+}
+
 /* Quickselect: leaves the value of that rank in its place, with none greater before it. */
 G_ALWAYS_INLINE static inline void
 select_rank (Piled values, gsize end, gsize rank)
 {
   guint64 chance = (guintptr) values.bytes;
+  gsize first = 0;
 
-  for (gsize first = 0; end - first > 1;) {
+  while (end - first > FEW_VALUES) {
     chance = chance * 6364136223846793005U + 1442695040888963407U;
     const TnExact pivot = piled_at (values, first + (((chance >> 32) * (end - first)) >> 32));
     gsize below = partition (values, first, end, pivot, FALSE);
@@ -350,6 +370,7 @@ select_rank (Piled values, gsize end, gsize rank)
     else
       first = below;
   }
+  sort_few (values, first, end);
 }
 
 /* A percentile lies `part` of the way from `low` to `high`, in the units of its fraction. */

@@ -17,6 +17,13 @@ tn_grouping_has (const TnGrouping *grouping, guint column)
   return FALSE;
 }
 
+/* Where there are only markers, NA and NULL are still two groups. */
+TnKeyPart
+tn_grouping_part (guint column, TnType type)
+{
+  return (TnKeyPart){ column, type.kind == TN_ANY ? tn_type_of (TN_TEXT) : type, 0 };
+}
+
 void
 tn_grouping_add (TnGrouping *grouping, TnPlan *plan, guint column, const char *setting)
 {
@@ -25,9 +32,7 @@ tn_grouping_add (TnGrouping *grouping, TnPlan *plan, guint column, const char *s
 
   const TnType type = tn_plan_rely_on (plan, 0, column, setting)->type;
   grouping->parts = g_renew (TnKeyPart, grouping->parts, grouping->n_parts + 1);
-  /* Where there are only markers, NA and NULL are still two groups. */
-  grouping->parts[grouping->n_parts++] =
-    (TnKeyPart){ column, type.kind == TN_ANY ? tn_type_of (TN_TEXT) : type, 0 };
+  grouping->parts[grouping->n_parts++] = tn_grouping_part (column, type);
 }
 
 gboolean
@@ -79,11 +84,11 @@ tn_grouping_start (TnGrouping *grouping, const TnJob *job)
   return grouping->dictionary != NULL;
 }
 
-static gboolean
-look_up (const TnGrouping *grouping, const TnStep *step, const TnChunk *chunk, guint32 *ids)
+gboolean
+tn_identify_rows (TnDictionary *dictionary, const TnKeyRule *rule, const TnChunk *chunk, TnWorker *worker,
+                  guint32 *ids)
 {
-  const TnKeyRule rule = { grouping->telling, grouping->n_telling, TN_BLANK_IS_A_VALUE };
-  const TnArena mark = step->worker->arena;
+  const TnArena mark = worker->arena;
   const guint32 n_rows = tn_chunk_n_rows (chunk);
   gboolean added = TRUE;
   TnKey keys[TN_BATCH];
@@ -91,11 +96,18 @@ look_up (const TnGrouping *grouping, const TnStep *step, const TnChunk *chunk, g
   for (guint32 first = 0; added && first < n_rows; first += TN_BATCH) {
     const guint32 count = MIN (TN_BATCH, n_rows - first);
 
-    tn_keys_make (&rule, chunk, first, count, &step->worker->arena, keys);
-    added = tn_dictionary_identify (grouping->dictionary, keys, count, step->worker, ids + first);
-    tn_arena_rewind (&step->worker->arena, mark);
+    tn_keys_make (rule, chunk, first, count, &worker->arena, keys);
+    added = tn_dictionary_identify (dictionary, keys, count, worker, ids + first);
+    tn_arena_rewind (&worker->arena, mark);
   }
   return added;
+}
+
+static gboolean
+look_up (const TnGrouping *grouping, const TnStep *step, const TnChunk *chunk, guint32 *ids)
+{
+  const TnKeyRule rule = { grouping->telling, grouping->n_telling, TN_BLANK_IS_A_VALUE };
+  return tn_identify_rows (grouping->dictionary, &rule, chunk, step->worker, ids);
 }
 
 /* Numbers each row's combination of dictionary entries. Returns how many there can be, or 0 for too many. */

@@ -57,3 +57,9 @@ TnGroups *tn_grouping_list (TnGrouping *grouping, TnJob *job);
 void tn_grouping_allow_filters (const TnGrouping *grouping, TnPlan *plan);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TnGrouping, tn_grouping_clear)
+
+/* How a column of that type tells groups apart. */
+TnKeyPart tn_grouping_part (guint column, TnType type);
+/* tn_dictionary_identify for a whole chunk. */
+gboolean tn_identify_rows (TnDictionary *dictionary, const TnKeyRule *rule, const TnChunk *chunk,
+                           TnWorker *worker, guint32 *ids);

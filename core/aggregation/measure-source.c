@@ -1,5 +1,7 @@
 #include "aggregation/measure-source.h"
 
+#include "aggregation/totals.h"
+
 static void
 read_exact (const TnMeasureSource *source, const TnChunk *chunk, TnMeasured *values)
 {
@@ -31,8 +33,28 @@ read_floats (const TnMeasureSource *source, const TnChunk *chunk, TnMeasured *va
   }
 }
 
+/* A group's id makes a shorter key than its cells would. */
 static gboolean
-read_values (const TnMeasureSource *source, const TnStep *step, const TnChunk *chunk, TnMeasured *values)
+read_pairs (const TnMeasureSource *source, const TnStep *step, const TnChunk *chunk, const guint32 *ids,
+            guint32 *pairs)
+{
+  const guint32 n_rows = tn_chunk_n_rows (chunk);
+  const TnKeyPart parts[] = { { 0, tn_count_type (), 0 }, tn_grouping_part (1, source->type) };
+  g_autoptr (TnCells) groups = tn_cells_new_typed (tn_count_type (), n_rows, FALSE);
+  g_autoptr (TnChunk) both = groups != NULL ? tn_chunk_new_from_cells (groups) : NULL;
+
+  if (both == NULL)
+    return FALSE;
+  for (guint32 row = 0; row < n_rows; row++)
+    groups->typed->values[row] = ids[row];
+  tn_chunk_add_column (both, chunk, source->column);
+  return tn_identify_rows (source->pairs, &(TnKeyRule){ parts, G_N_ELEMENTS (parts), TN_BLANK_IS_A_VALUE },
+                           both, step->worker, pairs);
+}
+
+static gboolean
+read_values (const TnMeasureSource *source, const TnStep *step, const TnChunk *chunk, const guint32 *ids,
+             TnMeasured *values)
 {
   const guint32 n_rows = tn_chunk_n_rows (chunk);
   TnArena *arena = &step->worker->arena;
@@ -52,7 +74,7 @@ read_values (const TnMeasureSource *source, const TnStep *step, const TnChunk *c
     break;
   case TN_FORM_PAIR:
     values->pairs = tn_arena_new (arena, guint32, n_rows);
-    if (!tn_grouping_identify (&source->pairs, step, chunk, values->pairs))
+    if (!read_pairs (source, step, chunk, ids, values->pairs))
       return FALSE;
     break;
   case TN_FORM_TEXT:
@@ -65,7 +87,8 @@ read_values (const TnMeasureSource *source, const TnStep *step, const TnChunk *c
 }
 
 gboolean
-tn_measure_source_read (TnMeasureSource *source, const TnStep *step, const TnChunk *chunk, TnMeasured *values)
+tn_measure_source_read (TnMeasureSource *source, const TnStep *step, const TnChunk *chunk, const guint32 *ids,
+                        TnMeasured *values)
 {
   const guint32 n_rows = tn_chunk_n_rows (chunk);
   guint32 n_blanks = 0;
@@ -73,9 +96,11 @@ tn_measure_source_read (TnMeasureSource *source, const TnStep *step, const TnChu
   *values = (TnMeasured){ .present = tn_arena_new (&step->worker->arena, guint8, n_rows) };
   if (source->form == TN_FORM_COMPOSED || source->needs_texts) {
     values->texts = tn_arena_new (&step->worker->arena, TnText, n_rows);
-    tn_chunk_read (chunk, source->column, 0, n_rows, values->texts);
+    for (guint32 first = 0; first < n_rows; first += TN_BATCH)
+      tn_chunk_pick_texts (chunk, source->column, (TnPicks){ first, .count = MIN (TN_BATCH, n_rows - first) },
+                           &step->worker->arena, values->texts + first);
   }
-  if (!read_values (source, step, chunk, values))
+  if (!read_values (source, step, chunk, ids, values))
     return FALSE;
   for (guint32 row = 0; row < n_rows; row++)
     n_blanks += !values->present[row];

@@ -9,10 +9,10 @@ typedef struct {
   TnType type;
   TnValueForm form;
   gboolean needs_texts;
-  TnGrouping pairs; /* for TN_FORM_PAIR */
+  TnDictionary *pairs; /* for TN_FORM_PAIR */
   guint64 n_blanks;
 } TnMeasureSource;
 
-/* Into the step's arena. FALSE when memory runs out. */
+/* Into the step's arena. `ids` has each row's group. FALSE when memory runs out. */
 gboolean tn_measure_source_read (TnMeasureSource *source, const TnStep *step, const TnChunk *chunk,
-                                 TnMeasured *values);
+                                 const guint32 *ids, TnMeasured *values);

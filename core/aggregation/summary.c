@@ -8,7 +8,8 @@ typedef struct {
   char *name;
   guint source, other_source; /* or TN_NO_COLUMN */
   guint where;
-  TnMeasure work; /* as each partition starts with it */
+  gboolean shares_slot; /* with an earlier one, which fills it */
+  TnMeasure work;       /* as each partition starts with it */
 } Measure;
 
 /* The groups that one chunk was the first to hold. */
@@ -25,13 +26,12 @@ struct TnSummary {
   GArray *sources, *measures, *pieces;
   TnIdRecords layout;
   TnGroupPartitions partitions;
-  gboolean has_pairs; /* with the numbers of given groups */
 };
 
 static void
 clear_source (gpointer source)
 {
-  tn_grouping_clear (&((TnMeasureSource *) source)->pairs);
+  tn_dictionary_free (((TnMeasureSource *) source)->pairs);
 }
 
 static void
@@ -95,20 +95,42 @@ find_source (TnSummary *summary, TnPlan *plan, guint column, TnValueForm form)
     if (other->column == column && other->form == source.form)
       return i;
   }
-  if (source.form == TN_FORM_PAIR) {
-    for (guint i = 0; i < summary->grouping.n_parts; i++)
-      tn_grouping_add (&source.pairs, plan, summary->grouping.parts[i].column, summary->setting);
-    tn_grouping_add (&source.pairs, plan, column, summary->setting);
-  }
+  if (source.form == TN_FORM_PAIR)
+    tn_plan_rely_on (plan, 0, column, summary->setting);
   g_array_append_val (summary->sources, source);
   return summary->sources->len - 1;
+}
+
+/* A mean needs nothing that its sum lacks. */
+static void
+find_slot (TnSummary *summary, Measure *measure)
+{
+  const TnAccumulator *accumulator = measure->work.accumulator;
+  const gboolean is_mean =
+    accumulator == &tn_accumulate_exact_mean || accumulator == &tn_accumulate_float_mean;
+
+  for (guint i = 0; is_mean && i < summary->measures->len; i++) {
+    const Measure *other = &g_array_index (summary->measures, Measure, i);
+
+    if (other->work.accumulator->add == accumulator->add && other->source == measure->source &&
+        other->where == measure->where) {
+      measure->work.offset = other->work.offset;
+      measure->shares_slot = TRUE;
+      return;
+    }
+  }
+  measure->work.offset = tn_id_records_reserve (&summary->layout, accumulator->slot_size);
 }
 
 void
 tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, const TnMeasureSpec *spec)
 {
   const gboolean has_column = spec->column != TN_NO_COLUMN;
-  Measure measure = { g_strdup (name), TN_NO_COLUMN, TN_NO_COLUMN, spec->where,
+  Measure measure = { g_strdup (name),
+                      TN_NO_COLUMN,
+                      TN_NO_COLUMN,
+                      spec->where,
+                      FALSE,
                       tn_measure_new (spec, has_column ? plan->inputs[0].schema->columns[spec->column].type
                                                        : tn_type_of (TN_ANY)) };
   const TnAccumulator *accumulator = measure.work.accumulator;
@@ -122,7 +144,7 @@ tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, cons
     measure.other_source = find_source (summary, plan, spec->with, accumulator->form);
   /* Every record begins with its count of rows. */
   if (has_column || spec->where != TN_NO_COLUMN)
-    measure.work.offset = tn_id_records_reserve (&summary->layout, accumulator->slot_size);
+    find_slot (summary, &measure);
   g_array_append_val (summary->measures, measure);
 }
 
@@ -144,7 +166,7 @@ tn_summary_start (TnSummary *summary, const TnJob *job)
                             tn_workers_count (job->workers));
   for (guint i = 0; i < summary->sources->len; i++) {
     TnMeasureSource *source = &g_array_index (summary->sources, TnMeasureSource, i);
-    if (source->form == TN_FORM_PAIR && !tn_grouping_start (&source->pairs, job))
+    if (source->form == TN_FORM_PAIR && (source->pairs = tn_dictionary_new (0, job->workers)) == NULL)
       return FALSE;
   }
   return tn_grouping_start (&summary->grouping, job);
@@ -189,7 +211,7 @@ add_rows (TnSummary *summary, const TnStep *step, const TnChunk *chunk, const gu
   guint8 *fresh = tn_arena_new (arena, guint8, tn_chunk_n_rows (chunk));
 
   for (guint i = 0; i < summary->sources->len; i++)
-    if (!tn_measure_source_read (&g_array_index (summary->sources, TnMeasureSource, i), step, chunk,
+    if (!tn_measure_source_read (&g_array_index (summary->sources, TnMeasureSource, i), step, chunk, ids,
                                  &readings[i])) {
       tn_summary_skip (summary, step, chunk);
       return NULL;
@@ -197,7 +219,8 @@ add_rows (TnSummary *summary, const TnStep *step, const TnChunk *chunk, const gu
   for (guint i = 0; i < summary->measures->len; i++) {
     const Measure *measure = &g_array_index (summary->measures, Measure, i);
 
-    of_measures[i] = measure->where != TN_NO_COLUMN || measure->other_source != TN_NO_COLUMN
+    of_measures[i] = measure->shares_slot ? NULL
+                     : measure->where != TN_NO_COLUMN || measure->other_source != TN_NO_COLUMN
                        ? narrow (measure, readings, chunk, arena)
                      : measure->source != TN_NO_COLUMN ? &readings[measure->source]
                                                        : NULL;
@@ -437,17 +460,6 @@ add_span (gpointer context, guint32 first, guint32 count, TnWorker *worker)
   const TnStep step = { grouped->job, .worker = worker, .first_row = row, .place = row };
   g_autoptr (TnChunk) chunk = tn_chunk_slice (grouped->table, first, count);
 
-  if (grouped->summary->has_pairs) {
-    g_autoptr (TnCells) numbers = tn_cells_new_typed (tn_count_type (), count, FALSE);
-
-    if (numbers == NULL) {
-      tn_summary_skip (grouped->summary, &step, chunk);
-      return FALSE;
-    }
-    for (guint32 i = 0; i < count; i++)
-      numbers->typed->values[i] = ids[i];
-    tn_chunk_add_cells (chunk, numbers);
-  }
   return add_rows (grouped->summary, &step, chunk, ids) != NULL;
 }
 
@@ -473,26 +485,11 @@ list_groups (TnSummary *summary, guint32 n_groups)
   return TRUE;
 }
 
-static gboolean
-start_groups (TnSummary *summary, const TnJob *job, guint n_columns, guint32 n_groups)
-{
-  for (guint i = 0; i < summary->sources->len; i++) {
-    TnGrouping *pairs = &g_array_index (summary->sources, TnMeasureSource, i).pairs;
-
-    if (pairs->n_parts == 0)
-      continue;
-    summary->has_pairs = TRUE;
-    pairs->parts = g_renew (TnKeyPart, pairs->parts, pairs->n_parts + 1);
-    pairs->parts[pairs->n_parts++] = (TnKeyPart){ n_columns, tn_count_type (), 0 };
-  }
-  return tn_summary_start (summary, job) && list_groups (summary, n_groups);
-}
-
 gboolean
 tn_summary_add_to_groups (TnSummary *summary, TnJob *job, const TnChunk *table, const guint32 *ids,
                           guint32 n_groups, guint32 first_row)
 {
-  return (first_row > 0 || start_groups (summary, job, tn_chunk_n_columns (table), n_groups)) &&
+  return (first_row > 0 || (tn_summary_start (summary, job) && list_groups (summary, n_groups))) &&
          tn_workers_span (job->workers, tn_chunk_n_rows (table), TN_CHUNK_ROWS, add_span,
                           &(Grouped){ summary, job, table, ids, first_row });
 }

@@ -124,18 +124,11 @@ evaluate_ratio (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *
   return tn_evaluate_with (divide_decimals, term, batch, rows, out);
 }
 
-/* A decimal has room for any product of two words, so nothing needs a check. */
-static gboolean
-cannot_overflow (const TnTerm *term, const TnVector *args, guint count)
+/* 0 if it fits in a word. A decimal has room for any product of two words, which then needs no check. */
+static inline gint64
+surplus_of (TnExact value)
 {
-  gint64 lost = 0;
-
-  if (args == NULL || term->type.kind != TN_DECIMAL)
-    return FALSE;
-  for (guint arg = 0; arg < 2; arg++)
-    for (const TnValue *value = args[arg].values; value < args[arg].values + count; value++)
-      lost |= (gint64) (value->exact >> 64) ^ (gint64) value->exact >> 63;
-  return lost == 0;
+  return (gint64) (value >> 64) ^ (gint64) value >> 63;
 }
 
 static gboolean
@@ -182,14 +175,17 @@ evaluate_sum (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *ou
 
   const TnVector *args = tn_evaluate_args (term, batch, rows, out);
   const gint32 first = (gint32) term->factors[0], second = (gint32) term->factors[1];
-  if (first != term->factors[0] || second != term->factors[1] || !cannot_overflow (term, args, rows.count))
+  if (args == NULL || first != term->factors[0] || second != term->factors[1])
     return tn_apply_kernel (add_exact, term, batch, rows, args, out);
 
   const TnValue *a = args[0].values, *b = args[1].values;
   TnValue *sums = out->values;
-  for (guint i = 0; i < rows.count; i++)
+  gint64 surplus = 0;
+  for (guint i = 0; i < rows.count; i++) {
+    surplus |= surplus_of (a[i].exact) | surplus_of (b[i].exact);
     sums[i].exact = (TnExact) (gint64) a[i].exact * first + (TnExact) (gint64) b[i].exact * second;
-  return TRUE;
+  }
+  return surplus == 0 || tn_apply_kernel (add_exact, term, batch, rows, args, out);
 }
 
 static gboolean
@@ -200,15 +196,18 @@ evaluate_product (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector
 
   const TnVector *args = tn_evaluate_args (term, batch, rows, out);
 
-  if (!cannot_overflow (term, args, rows.count))
+  if (args == NULL || term->type.kind != TN_DECIMAL)
     return tn_apply_kernel (multiply_exact, term, batch, rows, args, out);
 
   const TnValue *a = args[0].values, *b = args[1].values;
   const TnVector product = *out;
-  for (guint i = 0; i < rows.count; i++)
+  gint64 surplus = 0;
+  for (guint i = 0; i < rows.count; i++) {
+    surplus |= surplus_of (a[i].exact) | surplus_of (b[i].exact);
     product.values[i].exact =
       (TnExact) ((gint64) a[i].exact & -(gint64) product.present[i]) * (gint64) b[i].exact;
-  return TRUE;
+  }
+  return surplus == 0 || tn_apply_kernel (multiply_exact, term, batch, rows, args, out);
 }
 
 static gboolean

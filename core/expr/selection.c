@@ -121,6 +121,17 @@ tests_one_column (const TnTerm *term, const TnTerm **column)
   return does;
 }
 
+/* The two ends of a range are then one pass over most rows. */
+static void
+narrow_by_next (TnShortcut *shortcut, const TnShortcut *next)
+{
+  if (shortcut == NULL || next == NULL || shortcut->kind != WITHIN || next->kind != WITHIN ||
+      shortcut->columns[0]->column != next->columns[0]->column)
+    return;
+  shortcut->least = MAX (shortcut->least, next->least);
+  shortcut->greatest = MIN (shortcut->greatest, next->greatest);
+}
+
 void
 tn_term_find_shortcuts (TnChecker *checker, TnTerm *condition)
 {
@@ -130,6 +141,8 @@ tn_term_find_shortcuts (TnChecker *checker, TnTerm *condition)
   if (is_kind (condition, TN_SYNTAX_AND)) {
     for (guint arg = 0; arg < condition->n_args; arg++)
       tn_term_find_shortcuts (checker, condition->args[arg]);
+    for (guint arg = 1; arg < condition->n_args; arg++)
+      narrow_by_next (condition->args[arg - 1]->shortcut, condition->args[arg]->shortcut);
     return;
   }
   if (read_test (condition, &test) && test.kind != TN_SYNTAX_IN && is_exact_column (test.subject)

@@ -106,7 +106,7 @@ struct TnTerm {
     const TnText *parts;
     const TnJsonStep *path;
   };
-  const TnShortcut *shortcut; /* for tn_term_select, or NULL */
+  TnShortcut *shortcut; /* for tn_term_select, or NULL */
 };
 
 /* A batch of that many rows, at most TN_BATCH. It ends the one before. */

@@ -296,9 +296,11 @@ void *
 tn_alloc_kept (gsize count, gsize size)
 {
   static GPrivate current = G_PRIVATE_INIT (release_slab);
+  static _Thread_local gsize n_kept;
   gsize total;
 
-  if (!USE_PAGES || !measure (count, size, &total) || total >= HUGE_PAGE / 2)
+  /* A thread that keeps less than a slab would not repay clearing one. */
+  if (!USE_PAGES || !measure (count, size, &total) || total >= HUGE_PAGE / 2 || (n_kept += total) < SLAB_SIZE)
     return tn_alloc (count, size);
   return cut_from_slab (&current, SLAB_SIZE, tn_alloc, total);
 }

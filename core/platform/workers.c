@@ -27,6 +27,7 @@ struct TnWorkers {
   guint n_invited; /* threads that may still join the round */
   guint n_busy;
   gboolean closing;
+  cpu_set_t cores; /* that the caller may use */
 
   TnTask task;
   gpointer context;
@@ -148,6 +149,7 @@ serve (gpointer data)
     workers->n_invited--;
     workers->n_busy++;
     pthread_mutex_unlock (&workers->lock);
+    sched_setaffinity (0, sizeof workers->cores, &workers->cores);
     tn_memory_allow_paging (workers->may_page);
     take_tasks (workers, seat);
     pthread_mutex_lock (&workers->lock);
@@ -171,6 +173,19 @@ stack_size (void)
   return size;
 }
 
+/* A virtual machine's kernel tends to wake a thread on the waker's core, and to leave it there for
+ * milliseconds while another sleeps. Each may use all the cores again once it is at work. */
+static void
+keep_off_own_core (TnWorkers *workers)
+{
+  sched_getaffinity (0, sizeof workers->cores, &workers->cores);
+
+  cpu_set_t others = workers->cores;
+  CPU_CLR ((guint) sched_getcpu (), &others);
+  for (guint i = 1; i < workers->n_started; i++)
+    pthread_setaffinity_np (workers->seats[i].thread, sizeof others, &others);
+}
+
 /* Where a thread cannot be had, the others do its share. */
 static void
 invite (TnWorkers *workers, guint n_seats)
@@ -181,6 +196,7 @@ invite (TnWorkers *workers, guint n_seats)
       break;
     workers->n_started++;
   }
+  keep_off_own_core (workers);
   pthread_mutex_lock (&workers->lock);
   workers->n_invited = n_seats - 1;
   pthread_cond_broadcast (&workers->changed);

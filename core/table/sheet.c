@@ -192,6 +192,7 @@ tn_typed_read (const TnTyped *typed, TnSheetRows rows, TnWords *words)
     for (guint32 i = 0; words->present != NULL && i < rows.count; i++)
       words->own_present[i] = (guint8) tn_typed_has_value (&from, rows.first + i);
   } else if (words->present == NULL) {
+#pragma GCC unroll 8
     for (guint32 i = 0; i < rows.count; i++)
       words->own_values[i] = from.values[rows.list[i]];
   } else {

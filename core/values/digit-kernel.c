@@ -338,36 +338,70 @@ read_short_numbers (const TnText *texts, guint scale, TnExact *values, guint8 *p
   return TRUE;
 }
 
-static guint64
-read_numbers (const TnText *texts, guint count, guint scale, TnExact *values, guint8 *present)
+/* Blanks and markers give NO_NUMBER. With `checks`, it also leaves those that have an exponent or more
+ * places. */
+G_ALWAYS_INLINE static inline guint64
+read_strip (const TnText *texts, guint count, guint scale, gboolean checks, StripWords *numbers)
 {
   const guint32 room = HEAD - scale - (scale > 0); /* for the sign and the whole digits */
   Strip strip;
-  Bits digits;
-  StripWords firsts, seconds, lengths, shifts, numbers;
+  Bits digits, points;
+  StripWords firsts, seconds, lengths, shifts;
   char is_left[TN_STRIP];
 
-  if (count == TN_STRIP && MAX (texts[0].length, texts[1].length) <= 8 &&
-      read_short_numbers (texts, scale, values, present))
-    return 0;
   lay_out (&strip, texts, count);
   find_bytes (&strip, '0', '9', &digits);
+  if (checks)
+    find_bytes (&strip, '.', '.', &points);
   for (guint i = 0; i < TN_STRIP; i++) {
     const guint32 length = strip.lengths[i];
     const guint32 stops = (~bits_of (&digits, i) & ~1U) | 1U << length;
     const guint32 shift = room - exponent_of (stops & -stops);
     const guint32 is_value = (bits_of (&digits, i) & 3 & ((1U << length) - 1)) != 0;
+    const guint32 is_other =
+      checks ? ((stops & ~bits_of (&points, i) & ((1U << length) - 1)) != 0) | (length + shift > HEAD) : 0;
 
     firsts.of[i] = word_of (&strip, i, 0);
     seconds.of[i] = word_of (&strip, i, 1);
     lengths.of[i] = length & -is_value;
     shifts.of[i] = shift;
-    is_left[i] = (char) (is_value & ((shift > HEAD) | (length > HEAD)));
+    is_left[i] = (char) (is_value & ((shift > HEAD) | (length > HEAD) | is_other));
   }
   for (guint i = 0; i < TN_STRIP / N_WORDS; i++)
-    numbers.at[i] = align_and_read (firsts.at[i], seconds.at[i], lengths.at[i], shifts.at[i], scale);
-  widen_marked ((const gint64 *) numbers.of, count, values, present);
+    numbers->at[i] = align_and_read (firsts.at[i], seconds.at[i], lengths.at[i], shifts.at[i], scale);
   return mask_of (is_left);
+}
+
+static guint64
+read_numbers (const TnText *texts, guint count, guint scale, TnExact *values, guint8 *present)
+{
+  StripWords numbers;
+
+  if (count == TN_STRIP && MAX (texts[0].length, texts[1].length) <= 8 &&
+      read_short_numbers (texts, scale, values, present))
+    return 0;
+
+  const guint64 left = read_strip (texts, count, scale, FALSE, &numbers);
+  widen_marked ((const gint64 *) numbers.of, count, values, present);
+  return left;
+}
+
+/* Both sides of the division are exact, so it gives the nearest float. A zero is left for its sign. */
+static guint64
+read_floats (const TnText *texts, guint count, double *restrict values, guint8 *restrict present)
+{
+  StripWords numbers;
+  char is_zero[TN_STRIP] = { 0 };
+  const guint64 left = read_strip (texts, count, 7, TRUE, &numbers);
+
+  for (guint i = 0; i < count; i++) {
+    const gint64 number = (gint64) numbers.of[i];
+
+    values[i] = (double) (number != NO_NUMBER ? number : 0) / 1e7;
+    present[i] = number != NO_NUMBER;
+    is_zero[i] = (char) (number == 0);
+  }
+  return left | mask_of (is_zero);
 }
 
 static void
@@ -388,6 +422,6 @@ read_dates (const TnText *texts, guint count, TnExact *values, guint8 *present)
   widen_marked (days, count, values, present);
 }
 
-const TnDigitKernel TN_KERNEL (tn_digit_kernel) = { tally_numbers, check_dates, read_numbers, read_dates,
-                                                    widen,         narrow,      compare,      place,
-                                                    list_within,   rank };
+const TnDigitKernel TN_KERNEL (tn_digit_kernel) = { tally_numbers, check_dates, read_numbers, read_floats,
+                                                    read_dates,    widen,       narrow,       compare,
+                                                    place,         list_within, rank };

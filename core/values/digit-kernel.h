@@ -16,8 +16,9 @@ typedef struct {
   /* Passes the dates, but for leap days. */
   guint64 (*check_dates) (const TnText *texts, guint count);
 
-  /* As tn_values_exact. */
+  /* As tn_values_exact and tn_values_float. */
   guint64 (*read_numbers) (const TnText *texts, guint count, guint scale, TnExact *values, guint8 *present);
+  guint64 (*read_floats) (const TnText *texts, guint count, double *values, guint8 *present);
   void (*read_dates) (const TnText *texts, guint count, TnExact *values, guint8 *present);
 
   /* These take any count of words. */

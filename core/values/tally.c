@@ -203,6 +203,27 @@ is_usual_timestamp (TnText model)
          (tn_mask16 ((rest == '+') | (rest == '-')) & tn_low_bits (model.length - 16)) == 0;
 }
 
+/* Floats that are written with all their digits are too long for a strip. */
+static inline const TnText *
+pass_long_fractions (TnTally *tally, const TnText *text, const TnText *end)
+{
+  for (; text < end && text->length < 32; text++) {
+    const gboolean negative = text->bytes[0] == '-';
+    const char *at = text->bytes + negative;
+    const guint length = (guint) text->length - (guint) negative;
+    const guint others = (tn_non_digits (at) | tn_non_digits (at + 16) << 16) & (guint) tn_low_bits (length);
+    const guint whole = (guint) __builtin_ctz (others | 1U << 31);
+
+    if (text->length == 0 || others != 1U << whole || whole - 1 >= LONG_WHOLE_DIGITS - 1 ||
+        at[whole] != '.' || whole + 1 == length || (*at == '0' && (whole > 1 || at[length - 1] == '0')))
+      break;
+    tally->kinds |= KIND (TN_DECIMAL);
+    tally->wholes |= count_bit (whole - (*at == '0'));
+    tally->scales |= count_bit (length - whole - 1);
+  }
+  return text;
+}
+
 /* Most values are of the same kind as `model`, which has been added. Takes in the next ones, up to one that
  * is unlike it or is in no plain spelling. */
 static inline const TnText *
@@ -212,8 +233,10 @@ pass_alike (TnTally *tally, const TnText *text, const TnText *end, TnText model)
 
   if (is_usual_timestamp (model))
     return pass_timestamps (text, end, model);
-  if (!is_date && (model.length >= LONG_WHOLE_DIGITS || (tally->kinds & ~NUMBERS) != 0))
+  if (!is_date && (tally->kinds & ~NUMBERS) != 0)
     return text;
+  if (model.length >= LONG_WHOLE_DIGITS)
+    return pass_long_fractions (tally, text, end);
   for (guint n_left = 0, count; end - text >= TN_SHORT_STRIP && n_left < TN_STRIP / 2; text += count) {
     const TnDigitKernel *kernel = tn_best_kernel (tn_digit_kernel);
     count = (guint) MIN (TN_STRIP, end - text);

@@ -168,5 +168,22 @@ read_float (TnText text)
 void
 tn_values_float (const TnText *texts, gsize count, double *values, guint8 *present)
 {
+  gboolean are_short = count > 0 && texts[0].length <= EXACT_FLOAT_DIGITS;
+
+  while (are_short && count >= TN_SHORT_STRIP) {
+    const guint n_here = (guint) MIN (TN_STRIP, count);
+    guint64 left = tn_best_kernel (tn_digit_kernel)->read_floats (texts, n_here, values, present);
+
+    are_short = (guint) __builtin_popcountll (left) < TN_STRIP / 2;
+    for (; left != 0; left &= left - 1) {
+      const guint i = (guint) __builtin_ctzll (left);
+      values[i] = read_float (texts[i]);
+      present[i] = TRUE;
+    }
+    texts += n_here;
+    values += n_here;
+    present += n_here;
+    count -= n_here;
+  }
   READ_EACH (is_value, read_float (text))
 }

@@ -34,5 +34,17 @@ class Skimming(Case):
                                     ("1.50;1", "Chile;1", "1.50")]:
             self.assertEqual(self.run_on(first, "7;1", last, "limit", rows=2), [wanted, "7"])
 
+    def test_a_sum_has_the_type_that_late_rows_give_it(self):
+        measures = [{"name": "used", "function": "sum", "column": "used"}]
+        for first, usual, last, wanted in [
+            ("0.03125;1", "0.5;1", "625e-4;1", "45000.09375"),
+            ("0.03125;1", "0.5;1", "0.0625;625e-4", "45000.09375"),
+            ("0.03125;1", "0.5;1", '0.46875;"a\n5e-1;"', "45000.50000"),
+            ("0.03125;1", "0.5;1", "4.6875e-1;1", "45000.5"),
+            ("1;1", "1;1", "0.50;1", "90001.50"),
+            ("1;1", "1;1", f"0.5;1;{FILLER}\n" + f"1;1;{FILLER}\n" * N_ROWS + "0.25;1", "180001.75"),
+        ]:
+            self.assertEqual(self.run_on(first, usual, last, "summarize", measures=measures), [wanted])
+
 
 unittest.main()

@@ -3,7 +3,7 @@
 
 #define N_ROWS 300000U
 
-typedef enum { DENSE, DENSE_WITH_BLANKS, SPARSE, LONG_TEXT, N_SHAPES } Shape;
+typedef enum { DENSE, DENSE_WITH_BLANKS, RISING, FALLING, STRAYING, SPARSE, LONG_TEXT, N_SHAPES } Shape;
 
 typedef struct {
   TnDictionary *dictionary;
@@ -21,7 +21,11 @@ make_keys (Shape shape, guint32 spread, GRand *random)
 
   tn_cells_builder_init (&builder, 1, N_ROWS);
   for (guint32 row = 0; row < N_ROWS; row++) {
-    const gint64 number = 5000 + g_rand_int_range (random, 0, (gint32) spread);
+    const gint64 drawn = g_rand_int_range (random, 0, (gint32) spread);
+    const gint64 number = shape == RISING                        ? row + drawn % 50
+                          : shape == FALLING                     ? N_ROWS / 2 - (gint64) row + drawn % 50
+                          : shape == STRAYING && row % 1000 == 0 ? drawn * drawn
+                                                                 : 5000 + drawn;
 
     g_snprintf (text, sizeof text, "%s%" G_GINT64_FORMAT,
                 shape == LONG_TEXT ? "a beginning that all share " : "",
@@ -102,8 +106,10 @@ test_shape (gconstpointer data)
 int
 main (int argc, char **argv)
 {
-  static const char *const paths[N_SHAPES] = { "/dictionary/dense", "/dictionary/dense-with-blanks",
-                                               "/dictionary/sparse", "/dictionary/long-text" };
+  static const char *const paths[N_SHAPES] = { "/dictionary/dense",    "/dictionary/dense-with-blanks",
+                                               "/dictionary/rising",   "/dictionary/falling",
+                                               "/dictionary/straying", "/dictionary/sparse",
+                                               "/dictionary/long-text" };
 
   g_test_init (&argc, &argv, NULL);
   for (Shape shape = 0; shape < N_SHAPES; shape++)

@@ -4,6 +4,8 @@
 #include "values/tally.h"
 #include "values/values.h"
 
+#include <math.h>
+
 #define RUN 14
 
 typedef struct {
@@ -23,6 +25,9 @@ static const char *const models[] = {
   "19.99",
   "-104.250",
   "1.0000001",
+  "0.9779527751065783",
+  "-104.12345678901234567",
+  "-0.000000000000000",
   "1e+5",
   "true",
   "09:30",
@@ -126,6 +131,22 @@ check_strip_values (const TnText *texts, guint count, TnType type)
 }
 
 static void
+check_strip_floats (const TnText *texts, guint count)
+{
+  double values[2 * TN_STRIP];
+  guint8 present[2 * TN_STRIP];
+
+  tn_values_float (texts, count, values, present);
+  for (guint i = 0; i < count; i++) {
+    g_autofree char *text = g_strndup (texts[i].bytes, texts[i].length);
+    const double wanted = g_ascii_strtod (text, NULL);
+
+    g_assert_true (values[i] == wanted && !signbit (values[i]) == !signbit (wanted));
+    g_assert_true (present[i] == (texts[i].length > 0));
+  }
+}
+
+static void
 test_strips (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (5);
@@ -143,6 +164,10 @@ test_strips (void)
       texts[i] = make_nearly_plain (random, is_date, FALSE, scale, &arena);
     check_strip_values (texts, count,
                         is_date ? tn_type_of (TN_DATE) : tn_type_decimal (scale, TN_MAX_DIGITS));
+    if (!is_date) {
+      texts[count / 2] = tn_arena_copy (&arena, tn_text (trial % 2 == 0 ? "6e-6" : "-2.5E+3"));
+      check_strip_floats (texts, count);
+    }
     for (guint i = TN_SHORT_STRIP; i < count; i += (guint) g_rand_int_range (random, 1, 9))
       texts[i] = make_nearly_plain (random, is_date, TRUE, scale, &arena);
     check_strip_tally (texts, count);

@@ -57,7 +57,7 @@ plan_rows (TnSourceJob *source, TnReader *reader)
 
   const gboolean is_small = tn_reader_size (reader) <= SMALL_FILE_BYTES;
   if ((!source->may_guess || tn_reader_size (reader) <= TINY_FILE_BYTES ||
-       (is_small && !tn_reader_can_wait (reader))) &&
+       (is_small && !source->is_columnar && !tn_reader_can_wait (reader))) &&
       rows_fit (reader))
     return tn_reading_load (source, reader);
   if (is_small && !tn_reader_is_sure (reader) && !tn_reader_analyze (reader, NULL, &job->log))
@@ -145,7 +145,8 @@ static gboolean
 verify (TnJob *job, ReadState *state)
 {
   const TnJobWatcher watcher = tn_job_watcher (state->source);
-  return job->again = tn_reader_learn (state->reader) || tn_reader_analyze (state->reader, &watcher.watcher, &job->log);
+  return job->again =
+           tn_reader_learn (state->reader) || tn_reader_analyze (state->reader, &watcher.watcher, &job->log);
 }
 
 static void

@@ -218,7 +218,7 @@ add_piece (TnScan *scan, Lane *lane, const Block *block)
 static Piece *
 claim_piece (TnScan *scan, gsize for_block)
 {
-  const gboolean has_room = scan->n_pieces < scan->n_lanes + 4 * scan->file->n_threads;
+  const gboolean has_room = scan->n_pieces < scan->n_lanes + 2 * scan->file->n_threads;
 
   for (; scan->next_block < (has_room ? scan->n_blocks : for_block + 1);
        scan->next_block++, scan->next_lane = 0) {
