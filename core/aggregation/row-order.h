@@ -8,7 +8,7 @@ extern const TnSetting tn_sort_key_item;
 /* Such a list, for a node's summary. */
 char *tn_describe_sort_keys (TnList keys);
 
-typedef struct {
+typedef struct TnSortKey {
   guint column;
   TnType type;
   gboolean descending;

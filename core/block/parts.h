@@ -8,33 +8,46 @@
 #pragma once
 
 #include "base/examples.h"
-#include "block/plan.h"
+#include "block/interfaces.h"
 #include "compute/keys.h"
 #include "compute/spellings.h"
 
 #define TN_MAX_PARTED 2
 
-typedef struct TnRowOrder TnRowOrder; /* aggregation/row-order.h */
+/* aggregation/row-order.h */
+typedef struct TnRowOrder TnRowOrder;
+typedef struct TnSortKey TnSortKey;
 
 /* How a block can take a key whose rows in its last input memory cannot hold. */
 typedef struct {
   const TnRowOrder *order; /* that it goes through them in, which may have no keys; NULL if it cannot */
-  guint32 n_ahead;         /* rows that it has to see past a slice */
-  gboolean surveys;        /* it wants to see all the rows first, in the table's order */
-  gboolean meets_ends;     /* the other input's rows need meet only the first and the last of them */
+
+  /* With one input. */
+  guint32 n_ahead;      /* rows that it has to see past a slice */
+  const guint8 *sought; /* or NULL: for each column, whether it has to see the next row that has a value */
+  gboolean keeps_ties;  /* in one slice */
+  gboolean surveys,
+    surveys_in_order; /* it wants to see all the rows first: in the table's order, or in that */
+
+  /* With two. */
+  gboolean meets_ends;        /* the other input's rows need meet only the first and the last of them */
+  gboolean meets_all;         /* but any one of those is a partner of them all */
+  const TnSortKey *other_key; /* or NULL: they need meet only the nearest to their value of this */
 } TnSlicing;
+
+typedef enum { TN_SLICE_OWN, TN_SLICE_SURVEYED, TN_SLICE_SURVEYED_IN_ORDER } TnSliceRound;
 
 /* A slice's own rows follow each other in that order, but come in the table's.
  *
  * With one input, one state goes from `prepare` to `absorb` for each slice. Before its own rows are those
- * that the block has kept, and after them at least `n_ahead` later ones, where there are any.
+ * that the block has kept, and after them the later ones that it has to see, and perhaps more.
  *
  * With two, each slice is a part, and has all of the other input's rows. With `meets_ends` only the first has
- * them, and it is those two rows. */
+ * them, and it is those two rows. With `other_key` each has its share of them, and counts as the first. */
 typedef struct {
   guint32 n_all, n_earlier; /* rows of the key, and those in the slices before */
   guint32 start, end;       /* of its own, which are the only ones to give */
-  gboolean is_survey;       /* and then it gives none */
+  TnSliceRound round;       /* in a survey it gives none */
 
   /* The block's to set. */
   TnChunk *kept;    /* rows of the input, in order, for the next slice to begin with */
@@ -46,6 +59,8 @@ typedef struct {
   TnKeyRule rules[TN_MAX_PARTED]; /* of each input */
   guint leading; /* the input whose order the outputs have; rows from the other one alone come last */
   const TnKeyPart *listed; /* a column whose values every part has to know, or NULL */
+  gboolean
+    revisits; /* after the parts, all the rows go through the node's own job, whose result comes last */
   const TnRowOrder *order; /* in place of all that: the result is the input in this order */
   TnSlicing slicing;
 } TnParting;
@@ -71,7 +86,8 @@ tn_job_slice (const TnJob *job)
 }
 
 struct TnSurvey {
-  TnChunk *values; /* the different ones of TnParting.listed, as they first appear */
+  const TnState *whole; /* the node's own, which is prepared before any part's */
+  TnChunk *values;      /* the different ones of TnParting.listed, as they first appear */
   GPtrArray
     *respellings[TN_MAX_PARTED]; /* for each key column, its first two spellings of one number or NULL */
 };

@@ -21,6 +21,7 @@ typedef struct {
   /* Set by the block. */
   gboolean traced;      /* the calls below cover every column that it reads; otherwise every type matters */
   gboolean wants_whole; /* treat the streamed inputs as TN_FLOW_BOTH */
+  gboolean loads_input; /* or only have them all there, as TnInput.table */
   gboolean columns_follow; /* the outputs' columns depend on the data, and are added by `settle` */
   gboolean settles_early;  /* and `settle` may also be called before any row, as a guess: see block/held.h */
   gboolean multiplies;     /* a row can become several */

@@ -28,14 +28,16 @@ gather_repeats (const TnMatching *matching, const TnJob *job, TnSide side, TnBre
   const TnKeyRule rule = tn_compared_full_rule (&matching->compared, side);
   g_autoptr (TnGroups) groups = tn_groups_new (&rule, input->whole, job->workers);
   g_autoptr (TnExamples) examples = tn_examples_new ();
+  const guint32 n_sliced = side == TN_RIGHT && tn_job_slice (job) != NULL ? tn_job_slice (job)->n_all : 0;
 
-  if (groups == NULL || tn_groups_are_unique (groups))
+  if (groups == NULL || (tn_groups_are_unique (groups) && n_sliced == 0))
     return groups != NULL;
   if (!tn_groups_list (groups, job->workers))
     return FALSE;
 
   for (guint32 group = 0; group < groups->n_groups; group++) {
-    const guint32 size = groups->starts[group + 1] - groups->starts[group];
+    const guint32 n_here = groups->starts[group + 1] - groups->starts[group];
+    const guint32 size = n_here > 0 ? MAX (n_here, n_sliced) : 0;
     const guint32 *rows = groups->rows + groups->starts[group];
     all->count += size > 1;
     if (size > 1 && tn_examples_want (examples, rows[0])) {
@@ -55,12 +57,15 @@ tn_expectations_gather (const TnMatching *matching, const TnJob *job, TnMatching
   const TnInput *right = &job->inputs[TN_RIGHT];
   const TnKeyRule rule = tn_compared_full_rule (&matching->compared, TN_RIGHT);
 
-  if (((expect & TN_EXPECT_UNIQUE_LEFT) &&
-       !gather_repeats (matching, job, TN_LEFT, &all->repeated[TN_LEFT])) ||
-      ((expect & TN_EXPECT_UNIQUE_RIGHT) &&
-       !gather_repeats (matching, job, TN_RIGHT, &all->repeated[TN_RIGHT])))
-    return FALSE;
-  all->n_right += tn_chunk_n_rows (right->whole);
+  /* The first slice of a key speaks for all. */
+  if (!tn_job_repeats_left (job)) {
+    if (((expect & TN_EXPECT_UNIQUE_LEFT) &&
+         !gather_repeats (matching, job, TN_LEFT, &all->repeated[TN_LEFT])) ||
+        ((expect & TN_EXPECT_UNIQUE_RIGHT) &&
+         !gather_repeats (matching, job, TN_RIGHT, &all->repeated[TN_RIGHT])))
+      return FALSE;
+    all->n_right += tn_job_slice (job) != NULL ? tn_job_slice (job)->n_all : tn_chunk_n_rows (right->whole);
+  }
   all->lone_right.count += matching->n_unmatched_right;
   for (guint32 i = 0; (expect & TN_EXPECT_ALL_RIGHT) && i < MIN (matching->n_unmatched_right, TN_EXAMPLES);
        i++)

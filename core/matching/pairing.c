@@ -34,11 +34,10 @@ allow_slices (TnPlan *plan, const TnPairing *pairing)
   const TnMatching *matching = &pairing->matching;
   const gboolean takes_one = !tn_pairing_repeats_rows (pairing);
 
-  if (pairing->n_inequalities + pairing->n_tests == 0 && matching->compared.n_equal > 0 &&
-      (matching->settings->expect & (TN_EXPECT_UNIQUE_LEFT | TN_EXPECT_UNIQUE_RIGHT)) == 0 &&
-      !(takes_one && pairing->multiple == TN_MULTIPLE_ALL &&
-        tn_matching_needs_hits (matching, plan->outputs)))
-    plan->bindings->parting.slicing = (TnSlicing){ &tn_table_order, .meets_ends = takes_one };
+  if (pairing->n_inequalities + pairing->n_tests == 0 && matching->compared.n_equal > 0)
+    plan->bindings->parting.slicing =
+      (TnSlicing){ &tn_table_order, .meets_ends = takes_one,
+                   .meets_all = takes_one && pairing->multiple == TN_MULTIPLE_ALL };
 }
 
 gboolean

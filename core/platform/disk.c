@@ -1,6 +1,7 @@
 #include "platform/disk.h"
 
 #include "platform/spool.h"
+#include "platform/workers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -199,20 +200,34 @@ tn_disk_span_length (const TnDiskSpan *span)
   return span->length;
 }
 
+static gboolean
+close_file (G_GNUC_UNUSED gpointer context, gsize file, G_GNUC_UNUSED TnWorker *worker)
+{
+  if (store.files[file].spare != NULL)
+    close (store.files[file].fd);
+  g_clear_pointer (&store.files[file].spare, g_array_unref);
+  bytes_in_files -= store.files[file].length;
+  store.files[file].length = 0;
+  return TRUE;
+}
+
+/* With the lock held. The kernel takes about a tenth of a second to drop each cached gigabyte. */
+static void
+close_files (void)
+{
+  g_autoptr (TnWorkers) workers = tn_workers_new (bytes_in_files > SPARE_BYTES ? 0 : 1, NULL);
+
+  tn_workers_run (workers, N_FILES, close_file, NULL);
+}
+
 void
 tn_disk_span_free (TnDiskSpan *span)
 {
   pthread_mutex_lock (&store.lock);
   for (guint i = 0; i < span->n_extents; i++)
     g_array_append_val (store.files[span->extents[i].file].spare, span->extents[i]);
-  store.n_spans--;
-  for (guint file = 0; store.n_spans == 0 && file < N_FILES; file++) {
-    if (store.files[file].spare != NULL)
-      close (store.files[file].fd);
-    g_clear_pointer (&store.files[file].spare, g_array_unref);
-    bytes_in_files -= store.files[file].length;
-    store.files[file].length = 0;
-  }
+  if (--store.n_spans == 0)
+    close_files ();
   pthread_mutex_unlock (&store.lock);
   g_free (span);
 }

@@ -33,6 +33,10 @@ JOBS = {
     "pivot": (["pivot", "orders", "--by", "customer", "--names-from", "quarter", "--values-from", "amount",
                "--function", "sum"],
               "pivot orders on quarter in ('Q1', 'Q2', 'Q3', 'Q4') using sum(amount) group by customer"),
+    "pivot, totals": (["pivot", "orders", "--by", "customer", "--names-from", "quarter", "--values-from", "amount",
+                       "--function", "sum", "--totals"],
+                      "select customer, " + "".join(f"sum(amount) filter (quarter = 'Q{q}'), " for q in "1234") +
+                      "sum(amount) from orders group by rollup (customer)"),
     "distinct": (["distinct", "orders"], "select distinct * from orders"),
     "window": (["window", "orders", *WINDOW], f"select *, {BALANCE} from orders"),
     "validate": (["validate", "orders", "--unique", "id"], "from orders qualify count(*) over (partition by id) = 1"),
@@ -48,6 +52,10 @@ JOBS = {
     "join, one right key in half": (["join", "old", "skewed", "--on", "id=customer"],
                                     "from old left join skewed on old.id = skewed.customer"),
     "window, one key in half": (["window", "skewed", *WINDOW], f"select *, {BALANCE} from skewed"),
+    "window, a span": (["window", "orders", "--order-by", "day", "--columns", "movingTotal(amount):7d"],
+                       "select *, sum(amount) over (order by day range interval 6 day preceding) from orders"),
+    "as-of join, no groups": (["asofJoin", "old", "new", "--key-column", "id"],
+                              "from old asof left join new using (id)"),
 }
 IN_DUCKDB = """import duckdb, sys
 db = duckdb.connect(config={"memory_limit": sys.argv[1], "preserve_insertion_order": False, "temp_directory": "duck"})

@@ -7,8 +7,8 @@ from unittest import mock
 
 from harness import Case, node
 
-SEEDS = range(int(os.environ.get("SEEDS", 4)))
-COLUMNS = ["id", "code", "name", "amount", "real", "day", "note"]
+SEEDS = range(int(os.environ.get("SEEDS", 6)))
+COLUMNS = ["id", "code", "name", "amount", "real", "day", "note", "mixed"]
 KEYS = ["code", "name", "amount", "real", "day"]
 
 
@@ -23,7 +23,8 @@ def make_table(rng):
         cells = [k, rng.choice([f"a rather long name {k}", f"N{k}", f"n{k}", "unknown" if k % 9 == 0 else f"é{k}"]),
                  f"{k / 4:.{rng.choice([2, 2, 3])}f}", f"{rng.randrange(-50, 50) / 7:.6e}",
                  f"2026-01-{rng.randrange(1, 29):02}",
-                 rng.choice(["x", '"a, ""b""\nc"', "y" * rng.choice([253, 254, 300])])]
+                 rng.choice(["x", '"a, ""b""\nc"', "y" * rng.choice([253, 254, 300])]),
+                 rng.choice(["1.5", "2", "2", "odd", "0.125" if row == 30 else "10"])]
         lines.append(",".join([str(ids[row])] + ["" if rng.random() < blank else str(cell) for cell in cells]))
     return "\n".join(lines) + "\n"
 
@@ -59,13 +60,18 @@ def make_steps(rng):
                {"function": "countDistinct", "column": "name", "where": "id / (code - 1) > 2"},
                {"function": "last", "column": "note"}, {"name": "g", "expression": "previous(id, 30) / next(code)"},
                {"name": "h", "expression": "concat(left(previous(h, 2), 3), id / (code - 2))"},
+               {"function": "movingTotal", "column": "real", "span": rng.choice(["1d", "3d", "99d"])},
+               {"function": "movingMax", "column": "amount", "months": 1}, {"function": "fillUp", "column": "day"},
+               {"function": "first", "column": "name"}, {"function": "next", "column": "id", "rows": 200},
+               {"function": "fillDown", "column": "real"}, {"name": "amount", "function": "rowNumber"},
+               {"name": "i", "expression": "previous(amount, 3) + previous(real)"},
                {"name": "id", "expression": "cast(if(id % 97 = 5, note, '1') as integer) + id"}]
     ranges = rng.choice([[], [], [{"left": "day", "op": "<", "right": "day"}],
                          [{"left": "name", "op": "<>", "right": "name"}],
                          [{"left": "id", "op": "between", "from": "code", "to": "id"}]])
     yield "sort", {"by": order(rng)}, ["result"]
     yield "summarize", {"by": some(rng, KEYS), "measures": some(rng, measures, 5)}, ["result"]
-    yield "pivot", {"by": some(rng, ["id", "code", "name"]), "namesFrom": rng.choice(["day", "amount"]),
+    yield "pivot", {"by": some(rng, ["id", "code", "name"]), "totals": rng.random() < 0.5, "namesFrom": rng.choice(["day", "amount"]),
                     "valuesFrom": "real", "columnOrder": rng.choice(["appearance", "sorted"]),
                     **rng.choice([{}, {"function": "sum"}, {"function": "count"}])}, ["result"]
     yield "distinct", {"by": rng.choice([[], some(rng, KEYS), ["code"]]), "keep": rng.choice(["first", "last"]),
@@ -73,18 +79,24 @@ def make_steps(rng):
     for by in some(rng, KEYS), ["code"], [], []:
         columns = some(rng, windows, 4)
         is_ranked = any("ank" in column.get("function", "") for column in columns)
-        yield "window", {"by": by, "orderBy": order(rng) if is_ranked or rng.random() < 0.6 else [],
-                         "columns": columns}, ["result"]
+        keys = [{"column": "day", "descending": rng.random() < 0.5}] \
+            if any("span" in column or "months" in column for column in columns) else \
+            order(rng) if is_ranked or rng.random() < 0.6 else []
+        yield "window", {"by": by, "orderBy": keys, "columns": columns}, ["result"]
     yield "validate", {"unique": some(rng, KEYS), "notBlank": ["day"],
                        "rules": ["id / (code - 2) > 3"]}, ["result", "rejected"]
+    yield "validate", {"unique": rng.choice([[], ["code"], ["id"]]), "types": {"mixed": "decimal"},
+                       "rules": ["cast(mixed as text) like '%0'"]}, ["result", "rejected"]
     yield "compare", {"by": rng.choice([["id"], ["id"], ["id", "amount"], ["code"]])}, \
         ["result", "added", "removed", "changed"]
     yield "join", {"on": some(rng, KEYS) + ranges, "multiple": rng.choice(["all", "all", "first", "last"]),
                    "kind": rng.choice(["left", "inner", "right", "full", "semi", "anti"]), **expectations(rng)}, matched
     yield "lookup", {"keyColumn": rng.choice(KEYS + ["id"]), **rng.choice([{}, {"multiple": "last"}]),
                      **expectations(rng)}, matched
-    yield "asofJoin", {"keyColumn": "day", "byColumns": rng.choice([[], ["code"], ["name"]]),
-                       "direction": rng.choice(["backward", "nearest"])}, matched
+    for by in [], rng.choice([["code"], ["name"]]):
+        yield "asofJoin", {"keyColumn": rng.choice(["day", "amount", "real", "id"]), "byColumns": by,
+                           "direction": rng.choice(["backward", "forward", "nearest"]),
+                           "exactMatches": rng.random() < 0.5}, matched
     yield "clean", {"trim": True, "dropEmptyColumns": True}, ["result"]
     yield "split", {"column": "name", "separator": " "}, ["result"]
 
@@ -114,7 +126,7 @@ class Parts(Case):
                 self.pipeline([node("a", "read", path=rng.choice(["a.csv", "a.csv", "a.parquet"])),
                                node("b", "read", path="b.csv"), node("it", block, inputs, **settings)] +
                               [node(port, "write", {"table": f"it.{port}"}, path=f"out-{port}.csv")
-                               for port in ports if port == "result" or rng.random() < 0.7])
+                               for port in ports if port == "result" or rng.random() < 0.6])
                 part = rng.choice(["1500", "8000", "60000"])
                 with self.subTest(seed=seed, block=block, settings=settings, part=part):
                     expected = self.outcome({})

@@ -1,5 +1,7 @@
 #include "blocks/asof-join/asof-join.h"
 
+#include "aggregation/row-order.h"
+#include "block/bindings.h"
 #include "matching/suggest/suggest.h"
 #include "values/calendar.h"
 #include "values/values.h"
@@ -16,6 +18,8 @@ typedef struct {
 typedef struct {
   TnMatching matching;
   TnAsofRule rule;
+  TnSortKey keys[2]; /* of each side, for slices */
+  TnRowOrder order;
   TnAsof *asof;
   TnNumber *widest_gaps; /* for each worker */
 } AsofJoinState;
@@ -126,6 +130,17 @@ make_rule (TnPlan *plan, const AsofJoinSettings *settings, const TnComparedPair 
   return TRUE;
 }
 
+/* No slice could tell which of its rows another has matched or repeated. */
+static void
+allow_slices (TnPlan *plan, AsofJoinState *state, const AsofJoinSettings *settings)
+{
+  state->keys[TN_LEFT] = (TnSortKey){ state->rule.left_column, state->rule.type, FALSE };
+  state->keys[TN_RIGHT] = (TnSortKey){ state->rule.right_column, state->rule.type, FALSE };
+  state->order = (TnRowOrder){ &state->keys[TN_RIGHT], .n_keys = 1 };
+  if (plan->bindings->inputs[TN_RIGHT].needs_partner && (settings->match.expect & TN_EXPECT_UNIQUE_LEFT) == 0)
+    plan->bindings->parting.slicing = (TnSlicing){ &state->order, .other_key = &state->keys[TN_LEFT] };
+}
+
 static gboolean
 plan (TnPlan *plan, AsofJoinState *state, const AsofJoinSettings *settings)
 {
@@ -138,6 +153,7 @@ plan (TnPlan *plan, AsofJoinState *state, const AsofJoinSettings *settings)
       !tn_matching_plan (&state->matching, plan, &settings->match, TN_JOIN_LEFT))
     return FALSE;
   tn_matching_invite_planner (&state->matching, plan, FALSE, FALSE);
+  allow_slices (plan, state, settings);
   return TRUE;
 }
 

@@ -103,10 +103,10 @@ plan_grouping (TnPlan *plan, PivotState *state, const PivotSettings *settings, T
   for (guint i = 0; i < grouping->n_parts; i++)
     state->parts[i] = (TnKeyPart){ i, grouping->parts[i].type, 0 };
   /* A column's total is measured over all the rows. */
-  if (!settings->totals)
-    tn_plan_allow_parts (plan,
-                         (TnParting){ { { grouping->parts, state->spread.n_row_parts, TN_BLANK_IS_A_VALUE } },
-                                      .listed = &grouping->parts[state->spread.n_row_parts] });
+  tn_plan_allow_parts (plan,
+                       (TnParting){ { { grouping->parts, state->spread.n_row_parts, TN_BLANK_IS_A_VALUE } },
+                                    .listed = &grouping->parts[state->spread.n_row_parts],
+                                    .revisits = settings->totals });
   return TRUE;
 }
 
@@ -196,10 +196,9 @@ plan_totals (TnPlan *plan, PivotState *state, const char *name)
   for (guint which = 0; which < (state->spread.n_row_parts > 0 ? TN_N_PIVOT_TOTALS : 1); which++) {
     if (adds_cells)
       state->adders[which] = plan_total_of_cells (state, name);
-    else
-      state->totals[which] = plan_total_of_values (plan, state, which, name);
+    state->totals[which] = plan_total_of_values (plan, state, which, name);
   }
-  state->spread.adders = state->adders;
+  state->spread.has_totals = TRUE;
   if (state->spread.n_row_parts > 0)
     plan->outputs[0].schema->columns[0].type = tn_type_of (TN_TEXT);
 }
@@ -211,6 +210,7 @@ plan (TnPlan *plan, PivotState *state, const PivotSettings *settings)
   g_auto (TnGrouping) grouping = { 0 };
 
   state->settings = settings;
+  state->spread.adders = state->adders;
   if (!tn_plan_bind (plan, 0, settings->names_from, "namesFrom", &state->names_from) ||
       !plan_measures (plan, state, settings) || !plan_grouping (plan, state, settings, &grouping))
     return FALSE;
@@ -222,12 +222,27 @@ plan (TnPlan *plan, PivotState *state, const PivotSettings *settings)
   return TRUE;
 }
 
+/* In parts, it has no cells. */
+static gboolean
+only_totals (const TnJob *job)
+{
+  return job->survey != NULL && job->part == NULL;
+}
+
+/* A part has its rows' totals, and the node's own job the others. */
 static gboolean
 prepare (TnJob *job, PivotState *state)
 {
-  for (guint i = 0; i < TN_N_PIVOT_TOTALS && state->totals[i] != NULL; i++)
-    if (!tn_summary_start (state->totals[i], job))
+  for (guint i = 0; i < TN_N_PIVOT_TOTALS; i++) {
+    const gboolean is_elsewhere = job->survey != NULL && (i == TN_TOTAL_OF_ROWS) == only_totals (job);
+
+    if (is_elsewhere || only_totals (job))
+      g_clear_pointer (&state->adders[i], tn_summary_free);
+    if (is_elsewhere || state->adders[i] != NULL)
+      g_clear_pointer (&state->totals[i], tn_summary_free);
+    if (state->totals[i] != NULL && !tn_summary_start (state->totals[i], job))
       return FALSE;
+  }
   return tn_summary_prepare (state->summary, job);
 }
 
@@ -235,10 +250,10 @@ prepare (TnJob *job, PivotState *state)
 static gboolean
 take_chunk (TnStep *step, PivotState *state, TnChunk *chunk)
 {
-  gboolean done = tn_summary_step (state->summary, step, chunk);
+  gboolean done = only_totals (step->job) || tn_summary_step (state->summary, step, chunk);
 
-  for (guint i = 0; i < TN_N_PIVOT_TOTALS && state->totals[i] != NULL; i++)
-    done &= tn_summary_step (state->totals[i], step, chunk);
+  for (guint i = 0; i < TN_N_PIVOT_TOTALS; i++)
+    done &= state->totals[i] == NULL || tn_summary_step (state->totals[i], step, chunk);
   return done;
 }
 
@@ -294,6 +309,17 @@ check_one_value_each (TnJob *job, const PivotState *state)
 }
 
 static gboolean
+finish_totals (TnJob *job, PivotState *state)
+{
+  for (guint i = 0; i < TN_N_PIVOT_TOTALS; i++)
+    if (state->totals[i] != NULL && tn_summary_n_pieces (state->totals[i]) > 0 &&
+        (!tn_summary_finish (state->totals[i], job) ||
+         (state->spread.totals[i] = tn_summary_whole (state->totals[i], job)) == NULL))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
 settle (TnPlan *plan, TnJob *job, PivotState *state)
 {
   if (!tn_summary_finish (state->summary, job))
@@ -301,18 +327,14 @@ settle (TnPlan *plan, TnJob *job, PivotState *state)
   if (!state->takes_as_is)
     tn_summary_note_blanks (state->summary, job);
   if (tn_summary_n_pieces (state->summary) == 0)
-    return tn_spread (&state->spread, plan, job);
+    return finish_totals (job, state) && tn_spread (&state->spread, plan, job);
 
   g_autoptr (TnChunk) cells = tn_summary_whole (state->summary, job);
   if (job->part == NULL)
     g_clear_pointer (&state->summary, tn_summary_free);
   state->spread.cells = cells;
-  for (guint i = 0; cells != NULL && i < TN_N_PIVOT_TOTALS && state->totals[i] != NULL; i++)
-    if (!tn_summary_finish (state->totals[i], job) ||
-        (state->spread.totals[i] = tn_summary_whole (state->totals[i], job)) == NULL)
-      return FALSE;
-  return cells != NULL && (!state->takes_as_is || check_one_value_each (job, state)) &&
-         tn_spread (&state->spread, plan, job);
+  return cells != NULL && finish_totals (job, state) &&
+         (!state->takes_as_is || check_one_value_each (job, state)) && tn_spread (&state->spread, plan, job);
 }
 
 static gboolean

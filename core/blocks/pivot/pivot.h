@@ -17,9 +17,10 @@ typedef struct {
   gboolean sorted; /* the new columns, which otherwise come in order of first appearance */
   TnColumn values; /* the type and ambiguity of each new column */
   TnText fill;     /* for a cell without a value; padded */
+  gboolean has_totals;
   /* Each may be NULL. The last column has the totals, in order of first appearance. */
   TnChunk *totals[TN_N_PIVOT_TOTALS];
-  TnSummary *const *adders; /* or NULL; each that is set works its total out from the cells' values */
+  TnSummary *const *adders; /* each that is set works its total out from the cells' values */
   TnType total_type;
 } TnSpread;
 

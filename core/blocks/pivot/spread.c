@@ -91,7 +91,7 @@ add_columns (const TnSpread *spread, const TnChunk *named, const Axis *columns, 
     tn_schema_add_like (result, name, &spread->values)->role = TN_ROLE_ADDED;
     tn_json_append_string (g_string_append (details, place > 0 ? ", " : ""), value.length > 0 ? wanted : "");
   }
-  if (spread->totals[TN_TOTAL_OF_ROWS] != NULL) {
+  if (spread->has_totals) {
     g_autofree char *name = tn_schema_free_name (result, TN_PIVOT_TOTAL_NAME);
     tn_schema_add (result, name, spread->total_type)->role = TN_ROLE_ADDED;
   }
@@ -219,7 +219,7 @@ lay_out (const TnSpread *spread, const Axis *rows, const Axis *columns, TnJob *j
 static gboolean
 add_up_cells (TnSpread *spread, guint which, const Axis *axis, TnJob *job)
 {
-  if (spread->adders == NULL || spread->adders[which] == NULL)
+  if (spread->adders[which] == NULL)
     return TRUE;
 
   const guint32 length = axis != NULL ? axis->length : 1;

@@ -1,7 +1,6 @@
 #include "blocks/validate/validate.h"
 
 #include "calculation/conversion.h"
-#include "values/tally.h"
 
 void
 tn_declared_types_init (TnDeclaredTypes *types, const TnPlan *plan)
@@ -9,7 +8,7 @@ tn_declared_types_init (TnDeclaredTypes *types, const TnPlan *plan)
   const TnSchema *input = plan->inputs[0].schema;
 
   *types = (TnDeclaredTypes){ g_new0 (TnKind, input->n_columns + 1), g_new (guint, input->n_columns + 1),
-                              tn_schema_new (), NULL };
+                              tn_schema_new () };
   for (guint column = 0; column < input->n_columns; column++) {
     tn_schema_add_like (types->schema, input->columns[column].name, &input->columns[column]);
     types->origins[column] = column;
@@ -22,7 +21,6 @@ tn_declared_types_clear (TnDeclaredTypes *types)
   g_free (types->kinds);
   g_free (types->origins);
   tn_schema_unref (types->schema);
-  tn_chunk_unref (types->whole);
 }
 
 void
@@ -34,65 +32,79 @@ tn_declared_types_add (TnDeclaredTypes *types, TnPlan *plan, guint column, TnKin
   types->kinds[column] = kind;
   types->origins[column] = TN_NO_COLUMN;
   types->schema->columns[column].type = tn_type_of (TN_ANY);
-  plan->wants_whole = TRUE;
+}
+
+gboolean
+tn_declared_types_convert_any (const TnDeclaredTypes *types)
+{
+  for (guint column = 0; column < types->schema->n_columns; column++)
+    if (types->kinds[column] != TN_ANY)
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
-add_converted (TnTable *table, const TnChunk *input, guint column, TnKind kind, guint32 first, TnTally *tally)
+add_converted (TnChunk *converted, const TnChunk *rows, guint column, TnKind kind, TnTally *tally)
 {
-  const guint32 count = MIN (TN_CHUNK_ROWS, tn_chunk_n_rows (input) - first);
-  g_autoptr (TnChunk) chunk = tn_chunk_new (count);
+  const guint32 n_rows = tn_chunk_n_rows (rows);
   g_auto (TnCellsBuilder) builder;
   char room[TN_SPELLING + TN_PADDING] = { 0 };
 
-  tn_cells_builder_init (&builder, 1, count);
-  for (guint32 row = first; row < first + count; row++) {
-    TnText cell = tn_chunk_cell (input, column, row);
+  tn_cells_builder_init (&builder, 1, n_rows);
+  for (guint32 row = 0; row < n_rows; row++) {
+    TnText cell = tn_chunk_cell (rows, column, row);
     if (!tn_convert_cell (&cell, kind, room) || tn_tally_add (tally, &cell, 1) == 0)
       cell.length = 0;
     tn_cells_builder_add (&builder, cell);
   }
-  if (!tn_chunk_add_built (chunk, &builder))
-    return FALSE;
-  tn_table_append (table, chunk);
-  return TRUE;
+  return tn_chunk_add_built (converted, &builder);
 }
 
-static gboolean
-convert (TnDeclaredTypes *types, const TnJob *job, guint column)
+TnChunk *
+tn_declared_types_convert (const TnDeclaredTypes *types, const TnChunk *rows, TnTally *tallies)
 {
-  const TnChunk *input = job->inputs[0].whole;
-  g_autoptr (TnSchema) schema = tn_schema_new ();
-  TnTally tally = { 0 };
+  g_autoptr (TnChunk) converted = tn_chunk_new_for (rows);
 
-  tn_schema_add (schema, "value", tn_type_of (TN_TEXT));
+  for (guint column = 0; column < types->schema->n_columns; column++)
+    if (types->kinds[column] == TN_ANY)
+      tn_chunk_add_column (converted, rows, column);
+    else if (!add_converted (converted, rows, column, types->kinds[column],
+                             tallies != NULL ? &tallies[column] : &(TnTally){ 0 }))
+      return NULL;
+  return g_steal_pointer (&converted);
+}
 
-  g_autoptr (TnTable) table = tn_table_new (schema);
-  for (guint32 first = 0; first < tn_chunk_n_rows (input); first += TN_CHUNK_ROWS)
-    if (tn_workers_cancelled (job->workers) ||
-        !add_converted (table, input, column, types->kinds[column], first, &tally))
-      return FALSE;
+typedef struct {
+  const TnDeclaredTypes *types;
+  const TnTable *table;
+  TnTally *tallies; /* of each worker, for each column */
+} Finding;
 
-  g_autoptr (TnChunk) values = tn_table_flatten (table, job->workers);
-  if (values != NULL)
-    tn_chunk_add_column (types->whole, values, 0);
-  types->schema->columns[column].type = tn_tally_type (&tally);
-  return values != NULL;
+static gboolean
+tally_chunk (gpointer context, gsize index, TnWorker *worker)
+{
+  const Finding *finding = context;
+  TnTally *tallies = finding->tallies + (gsize) worker->index * finding->types->schema->n_columns;
+  g_autoptr (TnChunk) rows = tn_chunk_load (finding->table->chunks[index], tn_alloc);
+  g_autoptr (TnChunk) converted =
+    rows != NULL ? tn_declared_types_convert (finding->types, rows, tallies) : NULL;
+
+  return converted != NULL;
 }
 
 gboolean
-tn_declared_types_prepare (TnDeclaredTypes *types, const TnJob *job)
+tn_declared_types_find (TnDeclaredTypes *types, const TnJob *job)
 {
-  const TnChunk *input = job->inputs[0].whole;
-  gboolean converts = FALSE;
+  const gsize n_columns = types->schema->n_columns, n_tallies = tn_workers_count (job->workers) * n_columns;
+  const TnTable *table = job->inputs[0].table;
+  g_autofree TnTally *tallies = g_new0 (TnTally, n_tallies);
 
-  for (guint column = 0; column < types->schema->n_columns; column++)
-    converts |= types->kinds[column] != TN_ANY;
-  types->whole = converts ? tn_chunk_new (tn_chunk_n_rows (input)) : NULL;
-  for (guint column = 0; converts && column < types->schema->n_columns; column++)
-    if (types->kinds[column] == TN_ANY)
-      tn_chunk_add_column (types->whole, input, column);
-    else if (!convert (types, job, column))
-      return FALSE;
+  if (!tn_workers_run (job->workers, table->n_chunks, tally_chunk, &(Finding){ types, table, tallies }))
+    return FALSE;
+  for (gsize i = n_columns; i < n_tallies; i++)
+    tn_tally_merge (&tallies[i % n_columns], &tallies[i]);
+  for (guint column = 0; column < n_columns; column++)
+    if (types->kinds[column] != TN_ANY)
+      types->schema->columns[column].type = tn_tally_type (&tallies[column]);
   return TRUE;
 }

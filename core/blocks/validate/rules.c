@@ -29,6 +29,7 @@ struct TnRules {
   Rule *at;
   guint count;
   TnDeclaredTypes types;
+  gboolean converts; /* some column, for a condition */
 };
 
 TnRules *
@@ -121,6 +122,13 @@ plan_condition (const TnRules *rules, Rule *rule, TnPlan *plan)
                                  rules->types.schema, rules->types.origins);
 }
 
+static gboolean
+add_condition (TnRules *rules, Rule *rule, TnPlan *plan)
+{
+  plan->loads_input = rules->converts = tn_declared_types_convert_any (&rules->types);
+  return plan_condition (rules, rule, plan);
+}
+
 gboolean
 tn_rules_add_condition (TnRules *rules, TnPlan *plan, const char *source, const char *reason)
 {
@@ -129,7 +137,7 @@ tn_rules_add_condition (TnRules *rules, TnPlan *plan, const char *source, const 
                          reason != NULL ? g_strdup (reason) : g_strconcat (line, " does not hold", NULL));
 
   rule->source = source;
-  return plan_condition (rules, rule, plan);
+  return add_condition (rules, rule, plan);
 }
 
 gboolean
@@ -140,7 +148,7 @@ tn_rules_add_allowed (TnRules *rules, TnPlan *plan, guint column, TnList values)
 
   rule->column = column;
   rule->allowed = values;
-  return plan_condition (rules, rule, plan);
+  return add_condition (rules, rule, plan);
 }
 
 gboolean
@@ -160,11 +168,9 @@ tn_rules_add_unique (TnRules *rules, TnPlan *plan, TnList names)
     part->type = column_at (plan, part->column)->type;
   }
   rule->has_one_key = plan->part != NULL && plan->part->has_one_key;
-  /* A declared type follows from all the rows. */
-  if (!plan->wants_whole)
-    tn_plan_allow_parts (plan,
-                         (TnParting){ .rules = { { rule->parts, rule->n_parts, TN_BLANK_IS_LEFT_OUT } } });
-  plan->wants_whole |= !rule->has_one_key;
+  tn_plan_allow_parts (plan,
+                       (TnParting){ .rules = { { rule->parts, rule->n_parts, TN_BLANK_IS_LEFT_OUT } } });
+  plan->wants_whole = !rule->has_one_key;
   return TRUE;
 }
 
@@ -205,10 +211,12 @@ plan_again (const TnRules *rules, TnJob *job)
 }
 
 gboolean
-tn_rules_prepare (TnRules *rules, TnJob *job)
+tn_rules_prepare (TnRules *rules, const TnRules *all, TnJob *job)
 {
-  if (!tn_declared_types_prepare (&rules->types, job) ||
-      (rules->types.whole != NULL && !plan_again (rules, job)))
+  for (guint column = 0; all != NULL && column < all->types.schema->n_columns; column++)
+    rules->types.schema->columns[column].type = all->types.schema->columns[column].type;
+  if (rules->converts &&
+      !((all != NULL || tn_declared_types_find (&rules->types, job)) && plan_again (rules, job)))
     return FALSE;
   for (guint i = 0; i < rules->count; i++)
     if (rules->at[i].check == UNIQUE && !rules->at[i].has_one_key && !find_repeats (&rules->at[i], job))
@@ -235,7 +243,7 @@ mark_cells (const Rule *rule, TnKind converted_to, const TnChunk *chunk, guint8 
 
 /* For each row, whether it breaks the rule; or NULL. */
 static const guint8 *
-mark_rows (const TnRules *rules, Rule *rule, TnStep *step, const TnChunk *chunk)
+mark_rows (const TnRules *rules, Rule *rule, TnStep *step, const TnChunk *chunk, const TnChunk *converted)
 {
   const guint32 n_rows = tn_chunk_n_rows (chunk);
 
@@ -249,11 +257,9 @@ mark_rows (const TnRules *rules, Rule *rule, TnStep *step, const TnChunk *chunk)
     mark_cells (rule, rules->types.kinds[rule->column], chunk, broken);
     return broken;
   }
-  g_autoptr (TnChunk) typed = rules->types.whole != NULL
-                                ? tn_chunk_slice (rules->types.whole, (guint32) step->first_row, n_rows)
-                                : NULL;
   guint32 count = 0;
-  const guint32 *rows = tn_calculation_select (&rule->condition, step, typed != NULL ? typed : chunk, &count);
+  const guint32 *rows =
+    tn_calculation_select (&rule->condition, step, converted != NULL ? converted : chunk, &count);
   for (guint32 i = 0; rows != NULL && i < count; i++)
     broken[rows[i]] = 0;
   return rows != NULL ? broken : NULL;
@@ -266,9 +272,13 @@ tn_rules_apply (TnRules *rules, TnStep *step, const TnChunk *chunk, guint32 *row
   const guint32 n_rows = tn_chunk_n_rows (chunk);
   const guint8 **marks = tn_arena_new (&step->worker->arena, const guint8 *, rules->count);
   g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (TnChunk) converted =
+    rules->converts ? tn_declared_types_convert (&rules->types, chunk, NULL) : NULL;
 
+  if (rules->converts && converted == NULL)
+    return FALSE;
   for (guint i = 0; i < rules->count; i++) {
-    marks[i] = mark_rows (rules, &rules->at[i], step, chunk);
+    marks[i] = mark_rows (rules, &rules->at[i], step, chunk, converted);
     if (marks[i] == NULL)
       return FALSE;
     guint32 n_broken = 0;

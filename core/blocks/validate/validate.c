@@ -1,4 +1,5 @@
 #include "blocks/validate/validate.h"
+#include "block/parts.h"
 #include "calculation/conversion.h"
 #include "calculation/items.h"
 
@@ -161,7 +162,8 @@ plan (TnPlan *plan, ValidateState *state, const ValidateSettings *settings)
 static gboolean
 prepare (TnJob *job, ValidateState *state)
 {
-  return tn_rules_prepare (state->rules, job);
+  return tn_rules_prepare (
+    state->rules, job->part != NULL ? ((const ValidateState *) job->survey->whole)->rules : NULL, job);
 }
 
 static gboolean

@@ -3,6 +3,7 @@
 
 #include "block/sql-job.h"
 #include "calculation/calculation.h"
+#include "values/tally.h"
 
 /* declared-types.c: one bad value makes a column text. Conditions still read it as the type that Validate
  * demands, with a blank for each value that is none. */
@@ -10,15 +11,17 @@
 typedef struct {
   TnKind *kinds;    /* for each input column: what it is converted to, or TN_ANY */
   guint *origins;   /* as tn_calculation_plan_on takes them */
-  TnSchema *schema; /* until `prepare`, a converted column has no type */
-  TnChunk *whole;   /* after `prepare`, if any column is converted */
+  TnSchema *schema; /* until they are found, a converted column has no type */
 } TnDeclaredTypes;
 
 void tn_declared_types_init (TnDeclaredTypes *types, const TnPlan *plan);
 void tn_declared_types_clear (TnDeclaredTypes *types);
-/* Asks for the whole input if the column has to be converted, since only its values tell their scale. */
 void tn_declared_types_add (TnDeclaredTypes *types, TnPlan *plan, guint column, TnKind kind);
-gboolean tn_declared_types_prepare (TnDeclaredTypes *types, const TnJob *job);
+gboolean tn_declared_types_convert_any (const TnDeclaredTypes *types);
+/* From all of the input, since only its values tell their scale. */
+gboolean tn_declared_types_find (TnDeclaredTypes *types, const TnJob *job);
+/* The rows as conditions read them. `tallies` may be NULL, or has one for each column. */
+TnChunk *tn_declared_types_convert (const TnDeclaredTypes *types, const TnChunk *rows, TnTally *tallies);
 
 /* rules.c: the rules of a Validate block, each of which marks the rows that break it. */
 
@@ -36,7 +39,8 @@ gboolean tn_rules_add_condition (TnRules *rules, TnPlan *plan, const char *sourc
 /* The columns together are one key. It asks for the whole input. */
 gboolean tn_rules_add_unique (TnRules *rules, TnPlan *plan, TnList names);
 
-gboolean tn_rules_prepare (TnRules *rules, TnJob *job);
+/* `all` is those of the node's own job for a part, and otherwise NULL. */
+gboolean tn_rules_prepare (TnRules *rules, const TnRules *all, TnJob *job);
 
 /* Lists the rows of a chunk that break a rule, and adds each one's reasons to a builder of one column. */
 gboolean tn_rules_apply (TnRules *rules, TnStep *step, const TnChunk *chunk, guint32 *rows, guint32 *count,

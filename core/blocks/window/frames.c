@@ -155,31 +155,33 @@ is_out_of_reach (const Work *work, const guint32 *rows, guint32 earlier, guint32
   return MAX (a, b) - MIN (a, b) >= (work->days != NULL ? work->days[rows[place]] : work->window->span);
 }
 
-/* Where a later slice begins. A front is made at every so many rows, and floats are added up as they would
- * be in one piece only if that happens at the same ones. */
-static guint32
-resume_at (const Work *work, const TnSlice *slice)
+G_ALWAYS_INLINE static inline void
+make_front (const Work *work, Operation operation, TnWindowTotal *totals, guint32 count)
 {
-  const guint32 reach = work->window->reach;
-
-  if (work->window->function == TN_WINDOW_RUNNING)
-    return work->operation == LEAST ? 0 : slice->start;
-  return slice->start -
-         (slice->n_earlier < reach ? slice->n_earlier : reach + (slice->n_earlier - reach) % (reach + 1));
+  for (guint32 i = count; i > 1; i--)
+    totals[i - 2] = total_plus (work, operation, totals[i - 2], totals[i - 1]);
 }
 
-/* The frame is from `low` up to `high`, and its back begins at `middle`. `totals` begins at place `base`. */
+/* The frame is from `low` up to `high`, and its back begins at `middle`. `totals` begins at place `base`. A
+ * later slice goes on with the same front and back, so that floats add up as they would in one piece. */
 G_ALWAYS_INLINE static inline void
 slide_over_group (const Work *work, Operation operation, guint32 group, TnWindowTotal *totals)
 {
+  TnWindowColumn *window = work->window;
   const TnSlice own = tn_window_own_places (work->rows, group);
   const guint32 *rows = work->rows->order->rows;
-  const guint32 start = own.n_earlier > 0 ? resume_at (work, &own) : own.start, end = own.end;
-  TnWindowValue *values = work->window->values;
-  guint32 base = start, low = start, middle = start, high = start;
-  TnWindowTotal back =
-    start == own.start && totals == NULL ? work->window->latest : (TnWindowTotal){ .count = 0 };
+  const guint32 start = own.n_earlier > 0 && totals == NULL && operation == LEAST ? 0 : own.start,
+                end = own.end;
+  TnWindowValue *values = window->values;
+  guint32 low = start - window->n_in_frame, base = low, middle = start - window->n_in_back, high = low;
+  TnWindowTotal back = totals == NULL ? window->latest : (TnWindowTotal){ .count = 0 };
 
+  for (; totals != NULL && high < start; high++) {
+    totals[high - base] = enter (work, rows, high);
+    back = high < middle ? back : total_plus (work, operation, back, totals[high - base]);
+  }
+  if (totals != NULL)
+    make_front (work, operation, totals, middle - low);
   for (guint32 place = start; place < end; place++) {
     if (work->keys != NULL && work->keys[rows[place]] == TN_WORD_BLANK) {
       values[rows[place]].exact = TN_WINDOW_BLANK;
@@ -198,8 +200,7 @@ slide_over_group (const Work *work, Operation operation, guint32 group, TnWindow
       low++;
     if (low > middle) {
       memmove (totals, totals + (low - base), (high - low) * sizeof *totals);
-      for (guint32 i = high - low - 1; i > 0; i--)
-        totals[i - 1] = total_plus (work, operation, totals[i - 1], totals[i]);
+      make_front (work, operation, totals, high - low);
       base = low;
       middle = high;
       back = (TnWindowTotal){ .count = 0 };
@@ -207,8 +208,12 @@ slide_over_group (const Work *work, Operation operation, guint32 group, TnWindow
     values[rows[place]] = total_result (
       work->window, operation, low < middle ? total_plus (work, operation, totals[low - base], back) : back);
   }
-  if (work->rows->slice != NULL && operation != LEAST)
-    work->window->latest = back;
+  if (work->rows->slice != NULL && totals != NULL) {
+    window->n_in_frame = high - low;
+    window->n_in_back = high - middle;
+  } else if (work->rows->slice != NULL && operation != LEAST) {
+    window->latest = back;
+  }
 }
 
 static gboolean

@@ -114,7 +114,7 @@ add_to_measure (TnWindowColumn *window, const TnWindowRows *rows, const TnChunk 
       return FALSE;
     tn_chunk_add_columns (measured, truths);
   }
-  if (tn_measure_follows_order (window->measure.function) && rows->order->n_keys > 0) {
+  if (tn_window_round (window, rows->order) == TN_SLICE_SURVEYED_IN_ORDER) {
     g_autoptr (TnChunk) unordered = measured;
 
     if ((measured = tn_chunk_take (unordered, rows->order->rows, rows->n_rows)) == NULL ||
@@ -131,7 +131,7 @@ add_to_measure (TnWindowColumn *window, const TnWindowRows *rows, const TnChunk 
 static gboolean
 measure_groups (TnWindowColumn *window, const TnWindowRows *rows, const TnChunk *table)
 {
-  if (rows->slice != NULL && rows->slice->is_survey)
+  if (rows->slice != NULL && rows->slice->round != TN_SLICE_OWN)
     return add_to_measure (window, rows, table);
   if (rows->slice == NULL && !add_to_measure (window, rows, table))
     return FALSE;
@@ -271,17 +271,27 @@ tn_window_clear_result (TnWindowColumn *window)
   g_clear_pointer (&window->values, tn_free);
   tn_free (window->borrows_numbers ? NULL : window->numbers);
   window->numbers = NULL;
+  window->is_read = FALSE;
 }
 
 TnChunk *
 tn_window_whole_column (TnWindowColumn *window, const TnWindowRows *rows)
 {
-  TnChunk *whole = window->cells != NULL
-                     ? tn_window_column (window, 0, rows->n_rows, NULL)
-                     : tn_window_collect (rows, window->measure.result, spell_span, window);
+  if (window->is_read)
+    return window->cells;
+
+  g_autoptr (TnChunk) whole = window->cells != NULL
+                                ? tn_window_column (window, 0, rows->n_rows, NULL)
+                                : tn_window_collect (rows, window->measure.result, spell_span, window);
+  const guint32 n_kept = window->kept != NULL ? tn_chunk_n_rows (window->kept) : 0;
+  g_autoptr (TnChunk) rest = whole != NULL ? tn_chunk_slice (whole, n_kept, rows->n_rows - n_kept) : NULL;
 
   tn_window_clear_result (window);
-  return window->cells = whole;
+  window->cells = n_kept > 0 && rest != NULL
+                    ? tn_chunks_flatten ((TnChunk *[]){ window->kept, rest }, 2, rows->job->workers)
+                    : g_steal_pointer (&whole);
+  window->is_read = window->cells != NULL;
+  return window->cells;
 }
 
 void
@@ -293,6 +303,7 @@ tn_window_clear (TnWindowColumn *window)
   g_clear_pointer (&window->summary, tn_summary_free);
   g_clear_pointer (&window->waves, tn_waves_free);
   tn_chunk_unref (window->measured);
+  tn_chunk_unref (window->kept);
   g_free (window->name);
   g_free (window->reads);
 }

@@ -2,13 +2,10 @@
  * one to the next, and the rows that it looks back at are kept. */
 #include "blocks/window/window.h"
 
-#define MOST_REACH (1U << 16)
+#include "base/limits.h"
 
-typedef struct {
-  guint64 behind, ahead;
-} Reach;
-
-/* As the windows before this one have left it. Theirs are only right for the slice's own rows. */
+/* As the windows before this one have left it. Theirs are not known for the rows after a slice, or in a
+ * survey. */
 static gboolean
 is_input (const TnWindowColumn *windows, const TnWindowColumn *window, guint column)
 {
@@ -35,68 +32,73 @@ keeps_source (const TnWindowColumn *window)
 }
 
 static gboolean
-reach_neighbours (const TnWindowColumn *windows, const TnWindowColumn *window, Reach *reach)
+reach_neighbours (const TnWindowColumn *windows, const TnWindowColumn *window, TnWindowReach *reach,
+                  TnSlicing *slicing)
 {
   const GArray *neighbours = window->calculation.context.neighbours;
 
   for (guint i = 0; i < neighbours->len; i++) {
     const TnNeighbour neighbour = g_array_index (neighbours, TnNeighbour, i);
-    guint64 *side = neighbour.offset < 0 ? &reach->behind : &reach->ahead;
+    guint32 *side = neighbour.offset < 0 ? &reach->n_behind : &slicing->n_ahead;
 
     if (neighbour.column == TN_NO_COLUMN)
       continue;
-    if (!is_input (windows, window, neighbour.column))
+    if (neighbour.offset > 0 && !is_input (windows, window, neighbour.column))
       return FALSE;
-    *side = MAX (*side, (guint64) ABS (neighbour.offset));
+    *side = (guint32) CLAMP ((guint64) ABS (neighbour.offset), *side, TN_MAX_ROWS);
   }
   return TRUE;
 }
 
-/* FALSE if there is no telling how far it looks. A span has the reach of all the rows. */
-static gboolean
-find_reach (const TnWindowColumn *windows, const TnWindowColumn *window, const TnRowOrder *order,
-            Reach *reach)
+TnSliceRound
+tn_window_round (const TnWindowColumn *window, const TnRowOrder *order)
 {
+  if (window->function != TN_WINDOW_MEASURE)
+    return TN_SLICE_OWN;
+  return tn_measure_follows_order (window->measure.function) && order->n_keys > 0 ? TN_SLICE_SURVEYED_IN_ORDER
+                                                                                  : TN_SLICE_SURVEYED;
+}
+
+/* FALSE if it needs rows that no slice can have. */
+static gboolean
+find_reach (const TnWindowColumn *windows, const TnWindowColumn *window, TnWindowReach *reach,
+            TnSlicing *slicing)
+{
+  const gboolean is_in_order = tn_window_round (window, slicing->order) == TN_SLICE_SURVEYED_IN_ORDER;
+
   switch (window->function) {
-  case TN_WINDOW_FILL_UP:
-    return FALSE;
   case TN_WINDOW_FORMULA:
-    return reach_neighbours (windows, window, reach);
+    return reach_neighbours (windows, window, reach, slicing);
   case TN_WINDOW_MEASURE:
-    return reads_only_input (windows, window) &&
-           !(tn_measure_follows_order (window->measure.function) && order->n_keys > 0);
+    *(is_in_order ? &slicing->surveys_in_order : &slicing->surveys) = TRUE;
+    /* A condition's first fault is looked for in the table's order. */
+    return reads_only_input (windows, window) && !(is_in_order && window->calculation.expression != NULL);
+  case TN_WINDOW_FILL_UP:
+    reach->sought[window->measure.column] = TRUE;
+    return reads_only_input (windows, window);
   case TN_WINDOW_NEXT:
-    reach->ahead = window->reach;
-    break;
+    slicing->n_ahead = MAX (slicing->n_ahead, window->reach);
+    return reads_only_input (windows, window);
   case TN_WINDOW_PREVIOUS:
-    reach->behind = window->reach;
-    break;
-  case TN_WINDOW_MOVING:
-    reach->behind = 2 * (guint64) window->reach;
-    break;
+    reach->n_behind = MAX (reach->n_behind, window->reach);
+    return TRUE;
   default:
-    reach->behind = (guint64) tn_window_needs_ties (window->function);
-    if (!keeps_source (window))
-      return TRUE;
+    reach->n_behind = MAX (reach->n_behind, (guint32) tn_window_needs_ties (window->function));
+    slicing->keeps_ties |= window->span > 0;
+    return TRUE;
   }
-  return reads_only_input (windows, window);
 }
 
 TnSlicing
 tn_windows_plan_slices (const TnWindowColumn *windows, guint n_windows, const TnRowOrder *order,
-                        guint32 *n_behind)
+                        TnWindowReach *reach)
 {
-  TnSlicing slicing = { .order = order };
+  reach->sought = g_new0 (guint8, windows[n_windows - 1].n_seen + 1);
 
-  for (const TnWindowColumn *window = windows; window < windows + n_windows; window++) {
-    Reach reach = { 0 };
-
-    if (!find_reach (windows, window, order, &reach) || MAX (reach.behind / 2, reach.ahead) > MOST_REACH)
+  TnSlicing slicing = { order, .sought = reach->sought };
+  for (const TnWindowColumn *window = windows; window < windows + n_windows; window++)
+    if (!find_reach (windows, window, reach, &slicing))
       return (TnSlicing){ 0 };
-    *n_behind = MAX (*n_behind, (guint32) reach.behind);
-    slicing.n_ahead = MAX (slicing.n_ahead, (guint32) reach.ahead);
-    slicing.surveys |= window->function == TN_WINDOW_MEASURE;
-  }
   return slicing;
 }
 
@@ -107,9 +109,20 @@ tn_window_note_source (TnWindowColumn *window, const TnWindowRows *rows)
     keeps_source (window) ? window->numbers[rows->order->rows[rows->slice->end - 1]] : TN_NO_ROW;
 }
 
+/* Only a column that a later one has read has all its rows as cells. */
+static gboolean
+keep_results (TnWindowColumn *window, const GArray *kept)
+{
+  g_clear_pointer (&window->kept, tn_chunk_unref);
+  if (!window->is_read || kept->len == 0)
+    return TRUE;
+
+  g_autoptr (TnChunk) rows = tn_chunk_take (window->cells, (const guint32 *) kept->data, kept->len);
+  return rows != NULL && (window->kept = tn_chunk_copy (rows, FALSE)) != NULL;
+}
+
 gboolean
-tn_windows_keep_rows (const TnWindowColumn *windows, guint n_windows, const TnWindowRows *rows,
-                      guint32 n_behind)
+tn_windows_keep_rows (TnWindowColumn *windows, guint n_windows, const TnWindowRows *rows, guint32 n_behind)
 {
   TnSlice *slice = rows->slice;
   tn_autofree guint8 *is_source = tn_new0 (guint8, rows->n_rows);
@@ -117,12 +130,17 @@ tn_windows_keep_rows (const TnWindowColumn *windows, guint n_windows, const TnWi
 
   if (is_source == NULL)
     return FALSE;
-  for (const TnWindowColumn *window = windows; window < windows + n_windows; window++)
+  for (const TnWindowColumn *window = windows; window < windows + n_windows; window++) {
     if (window->latest_source < rows->n_rows)
       is_source[window->latest_source] = TRUE;
+    n_behind = MAX (n_behind, window->n_in_frame);
+  }
   for (guint32 place = 0; rows->order->rows != NULL && place < slice->end; place++)
     if (slice->end - place <= n_behind || is_source[rows->order->rows[place]])
       g_array_append_val (kept, rows->order->rows[place]);
+  for (TnWindowColumn *window = windows; window < windows + n_windows; window++)
+    if (!keep_results (window, kept))
+      return FALSE;
   return kept->len == 0 || (slice->kept = tn_chunk_take (rows->job->inputs[0].whole,
                                                          (const guint32 *) kept->data, kept->len)) != NULL;
 }

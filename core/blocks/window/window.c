@@ -14,7 +14,7 @@ typedef struct {
   TnGroups *groups;
   TnWindowColumn *windows;
   guint n_windows;
-  guint32 n_behind;        /* rows that a slice keeps for the next */
+  TnWindowReach reach;
   TnWindowColumn **makers; /* of each column, by the windows that are done; NULL for one of the input's */
 } WindowState;
 
@@ -187,8 +187,7 @@ needs_order (const WindowState *state, const TnWindowColumn *window)
 {
   if (window->function == TN_WINDOW_FORMULA)
     return window->calculation.context.neighbours->len > 0;
-  return window->function != TN_WINDOW_MEASURE ||
-         (tn_measure_follows_order (window->measure.function) && state->order.n_keys > 0);
+  return tn_window_round (window, &state->order) != TN_SLICE_SURVEYED;
 }
 
 static gboolean
@@ -207,7 +206,7 @@ allow_parts (WindowState *state, TnPlan *plan)
 
   tn_plan_allow_parts (plan, (TnParting){ { tn_grouping_rule (&state->grouping) },
                                           .slicing = tn_windows_plan_slices (state->windows, state->n_windows,
-                                                                             order, &state->n_behind) });
+                                                                             order, &state->reach) });
 }
 
 static gboolean
@@ -273,7 +272,7 @@ table_for (const WindowState *state, const TnWindowColumn *window, const TnWindo
 static gboolean
 arrange_rows (TnJob *job, WindowState *state, TnWindowRows *rows)
 {
-  const gboolean sorts = wants_order (state) && !(rows->slice != NULL && rows->slice->is_survey);
+  const gboolean sorts = wants_order (state) && tn_window_own_rows (job).round != TN_SLICE_SURVEYED;
   gboolean wants_ties = FALSE;
 
   for (guint i = 0; i < state->n_windows; i++)
@@ -301,22 +300,24 @@ fail_at (const TnWindowRows *rows, guint64 column)
   if (log->n_messages > 0 && log->messages[log->n_messages - 1]->place > 0)
     log->messages[log->n_messages - 1]->place += column << 32;
   if (rows->slice != NULL)
-    rows->slice->is_last |= rows->slice->is_survey;
+    rows->slice->is_last |= rows->slice->round != TN_SLICE_OWN;
   return FALSE;
 }
 
 static gboolean
 compute_all (WindowState *state, const TnWindowRows *rows)
 {
-  const gboolean is_survey = rows->slice != NULL && rows->slice->is_survey;
+  const TnSliceRound round = tn_window_own_rows (rows->job).round;
+  const gboolean is_survey = round != TN_SLICE_OWN;
 
   memset (state->makers, 0, rows->job->outputs[0].schema->n_columns * sizeof (TnWindowColumn *));
+  for (guint i = 0; i < state->n_windows; i++)
+    tn_window_clear_result (&state->windows[i]);
   for (TnWindowColumn *window = state->windows; window < state->windows + state->n_windows; window++) {
-    if (is_survey && window->function != TN_WINDOW_MEASURE)
+    if (is_survey && tn_window_round (window, &state->order) != round)
       continue;
 
     g_autoptr (TnChunk) table = table_for (state, window, rows);
-    tn_window_clear_result (window);
     if (table == NULL || !tn_window_compute (window, rows, table))
       return fail_at (rows, (guint64) (window - state->windows));
     state->makers[window->writes] = is_survey ? NULL : window;
@@ -334,7 +335,7 @@ finish (TnJob *job, WindowState *state)
                         1,   n_rows,        .slice = tn_job_slice (job) };
   const TnSlice own = tn_window_own_rows (job);
 
-  job->n_tasks = own.is_survey ? 0 : tn_count_tasks (own.end - own.start);
+  job->n_tasks = own.round != TN_SLICE_OWN ? 0 : tn_count_tasks (own.end - own.start);
   if (n_rows == 0) {
     tn_grouping_watch (&state->grouping, job);
     return tn_grouping_report (&state->grouping, job);
@@ -344,7 +345,8 @@ finish (TnJob *job, WindowState *state)
 
   const gboolean is_computed = compute_all (state, &rows);
   const gboolean is_kept =
-    rows.slice == NULL || tn_windows_keep_rows (state->windows, state->n_windows, &rows, state->n_behind);
+    rows.slice == NULL || own.round != TN_SLICE_OWN ||
+    tn_windows_keep_rows (state->windows, state->n_windows, &rows, state->reach.n_behind);
   g_clear_pointer (&state->order.rows, tn_free);
   g_clear_pointer (&state->order.tied, tn_free);
   return is_computed && is_kept;
@@ -400,6 +402,7 @@ clear (WindowState *state)
   tn_groups_free (state->groups);
   g_free (state->windows);
   g_free (state->makers);
+  g_free (state->reach.sought);
 }
 
 static void

@@ -70,12 +70,15 @@ typedef struct {
   TnChunk *cells;
   guint32 *numbers;
   gboolean borrows_numbers;
+  gboolean is_read; /* by a later column, and so it is `cells` alone */
   TnWindowValue *values;
   gint overflowed;
 
   /* From one slice to the next. */
   TnWindowTotal latest; /* its count alone, for a number or a rank */
   guint32 latest_source;
+  guint32 n_in_frame, n_in_back; /* of the last rows, for a moving window */
+  TnChunk *kept;                 /* its results for the kept rows, if a later column looks back at them */
   TnWaves *waves;
   TnChunk *measured;
 } TnWindowColumn;
@@ -145,11 +148,20 @@ gboolean tn_window_calculate (TnWindowColumn *window, const TnWindowRows *rows, 
 TnChunk *tn_window_evaluate (TnCalculation *calculation, const TnWindowRows *rows, const TnChunk *table);
 
 /* slices.c */
+
+/* What a Window's columns need of the rows around a slice. */
+typedef struct {
+  guint32 n_behind;
+  guint8 *sought; /* for TnSlicing */
+} TnWindowReach;
+
 TnSlicing tn_windows_plan_slices (const TnWindowColumn *windows, guint n_windows, const TnRowOrder *order,
-                                  guint32 *n_behind);
+                                  TnWindowReach *reach);
+/* The round of a key's slices in which a column takes in the rows. */
+TnSliceRound tn_window_round (const TnWindowColumn *window, const TnRowOrder *order);
 /* After each column is worked out, and then after all. */
 void tn_window_note_source (TnWindowColumn *window, const TnWindowRows *rows);
-gboolean tn_windows_keep_rows (const TnWindowColumn *windows, guint n_windows, const TnWindowRows *rows,
+gboolean tn_windows_keep_rows (TnWindowColumn *windows, guint n_windows, const TnWindowRows *rows,
                                guint32 n_behind);
 
 /* sql.c: adds each result to the table as a hidden column, and puts it among `columns`. */

@@ -26,14 +26,15 @@ can_be_pulled (const TnFeed *feed)
 gboolean
 tn_feed_is_whole (const TnFeed *feed)
 {
-  return tn_flow_is_whole (feed->flow, &feed->to->plan) || feed->to->is_in_parts ||
-         (feed->flow == TN_FLOW_PULLED && !feed->fused && !can_be_pulled (feed));
+  return tn_flow_is_whole (feed->flow, &feed->to->plan) || feed->to->plan.loads_input ||
+         feed->to->is_in_parts || (feed->flow == TN_FLOW_PULLED && !feed->fused && !can_be_pulled (feed));
 }
 
 static gboolean
 goes_through_step (const TnFeed *feed)
 {
-  return feed->flow != TN_FLOW_WHOLE && feed->flow != TN_FLOW_PULLED && !feed->to->is_in_parts;
+  return feed->flow != TN_FLOW_WHOLE && feed->flow != TN_FLOW_PULLED &&
+         (!feed->to->is_in_parts || feed->to->plan.bindings->parting.revisits);
 }
 
 typedef struct {
@@ -224,7 +225,8 @@ take_whole_inputs (TnStage *stage)
 
     if (tables[i] == NULL)
       continue;
-    if ((!stage->is_in_parts || tn_flow_is_whole (feed->flow, &stage->plan)) &&
+    stage->job.inputs[i].table = stage->plan.loads_input ? tables[i] : NULL;
+    if ((!(stage->is_in_parts || stage->plan.loads_input) || tn_flow_is_whole (feed->flow, &stage->plan)) &&
         !take_whole (stage, &stage->job.inputs[i], tables[i]))
       return FALSE;
     if (!goes_through_step (feed))
@@ -435,7 +437,8 @@ send_last_rows (TnStage *stage)
   TnJob *job = &stage->job;
 
   if (stage->is_in_parts)
-    return tn_spill_send (stage->spill, tn_dispatch_out);
+    return tn_spill_send (stage->spill, tn_dispatch_out) &&
+           (!stage->plan.bindings->parting.revisits || tn_dispatch_out (stage, 0, job->result));
   if (job->bytes_past_memory > 0 && stage->outlets[0].holding.is_paged &&
       !(tn_memory_can_page ()
           ? tn_disk_expect (job->bytes_past_memory) || tn_stage_fail (stage, &job->log)

@@ -110,6 +110,25 @@ number_rows (const TnChunk *rows, guint32 first_row)
   return numbered;
 }
 
+/* Takes the rows, and closes up `parts`. */
+static TnChunk *
+drop_rows (TnChunk *taken, guint32 *parts)
+{
+  g_autoptr (TnChunk) rows = taken;
+  const guint32 n_rows = tn_chunk_n_rows (rows);
+  tn_autofree guint32 *kept = tn_new (guint32, n_rows);
+  guint32 count = 0;
+
+  if (kept == NULL)
+    return NULL;
+  for (guint32 row = 0; row < n_rows; row++) {
+    kept[count] = row;
+    parts[count] = parts[row];
+    count += parts[row] != TN_NO_ROW;
+  }
+  return count < n_rows ? tn_chunk_take (rows, kept, count) : g_steal_pointer (&rows);
+}
+
 static gboolean
 deal_batch (gpointer context, gsize index, TnWorker *worker)
 {
@@ -129,8 +148,9 @@ deal_batch (gpointer context, gsize index, TnWorker *worker)
   }
 
   g_autoptr (TnChunk) dealt = deal->dealer->numbers ? number_rows (rows, first_row) : tn_chunk_ref (rows);
-  return dealt != NULL && tn_chunk_store_apart (dealt, parts, deal->dealer->n_parts,
-                                                deal->pages + index * deal->dealer->n_parts);
+  return dealt != NULL && (dealt = drop_rows (dealt, parts)) != NULL &&
+         tn_chunk_store_apart (dealt, parts, deal->dealer->n_parts,
+                               deal->pages + index * deal->dealer->n_parts);
 }
 
 static GArray *

@@ -15,7 +15,8 @@ guint tn_count_parts (guint64 cost, const TnWorkers *workers);
 
 typedef struct TnDealer TnDealer;
 struct TnDealer {
-  /* On any thread: the part of each of some rows, of which the first is the table's `first_row`. */
+  /* On any thread: the part of each of some rows, of which the first is the table's `first_row`; or TN_NO_ROW
+   * to drop it. */
   void (*choose) (const TnDealer *dealer, const TnChunk *rows, guint32 first_row, TnArena *arena,
                   guint32 *parts);
   guint n_parts;
@@ -43,10 +44,21 @@ typedef struct {
   TnStage *stage;
   guint port;
   const TnTable *cuts; /* or NULL. The one key is its rows' numbers, and chunks end where its own do. */
+  gboolean keeps_ties;
 } TnSorting;
 
-/* Takes the table, which has two rows or more. Each part is smaller, and is a range of the order. */
-GPtrArray *tn_deal_ranges (const TnSorting *sorting, TnTable *taken);
+/* Another table to deal into the same ranges. */
+typedef struct {
+  TnTable *table; /* which is taken */
+  const TnSortKey *keys;
+  GPtrArray *parts;
+} TnFollower;
+
+/* Takes the table, which has two rows or more. Each part is a range of the order, and unless ties are kept
+ * has some of the rows but not all. `follower` may be NULL. */
+GPtrArray *tn_deal_ranges (const TnSorting *sorting, TnTable *taken, TnFollower *follower);
+/* The row at each place. */
+guint32 *tn_sort_rows (const TnSorting *sorting, const TnChunk *rows, TnWorkers *workers);
 /* Takes the tables, and sends one after another. Stable. */
 gboolean tn_send_sorted (const TnSorting *sorting, TnTable **tables, guint n_tables);
 
@@ -63,6 +75,7 @@ struct TnKeyedWork {
   TnKeyRule rules[TN_MAX_PARTED];
   const guint8 *needed[TN_MAX_PARTED];
   gboolean is_held[TN_MAX_PARTED]; /* memory grows with this input */
+  gboolean needs_partner;          /* the second input's rows count for nothing without one */
   TnWorkers *workers;
   pthread_mutex_t lock; /* for what the visits share */
 };
@@ -74,6 +87,10 @@ gboolean tn_for_each_part (TnKeyedWork *work, TnTable **tables);
 
 /* A column with each row's place in the order of the output, from its marks. */
 TnCells *tn_find_places (const TnChunk *chunk, guint leading);
+
+/* corners.c: those rows, as a stored chunk. */
+
+TnChunk *tn_find_corners (const TnTable *range, const TnSortKey *key, TnWorkers *workers);
 
 /* slices.c */
 

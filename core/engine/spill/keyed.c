@@ -10,8 +10,9 @@ typedef struct {
   TnDealer dealer; /* first */
   const TnKeyRule *rule;
   guint64 seed;
-  guint n_shared; /* parts, before those of the common keys */
-  GArray *common; /* their hashes */
+  guint n_shared;            /* parts, before those of the common keys */
+  GArray *common;            /* their hashes */
+  const GPtrArray *partners; /* or NULL: the parts of the input that rows count for nothing without */
 } Hashing;
 
 /* For at most TN_BATCH rows. A key that matches nothing may go anywhere, and has the hash 0. */
@@ -29,6 +30,18 @@ hash_keys (const Hashing *hashing, const TnChunk *rows, guint32 first, guint32 c
                   : XXH3_64bits_withSeed (&keys[i], sizeof keys[i], hashing->seed) | 1;
 }
 
+/* One in a batch stays, since the block may have something to say of the key itself. */
+static void
+drop_part (guint32 part, guint32 n_rows, guint32 *parts)
+{
+  guint32 row = 0;
+
+  while (row < n_rows && parts[row] != part)
+    row++;
+  while (++row < n_rows)
+    parts[row] = parts[row] != part ? parts[row] : TN_NO_ROW;
+}
+
 static void
 choose_by_key (const TnDealer *dealer, const TnChunk *rows, guint32 first_row, TnArena *arena, guint32 *parts)
 {
@@ -40,10 +53,12 @@ choose_by_key (const TnDealer *dealer, const TnChunk *rows, guint32 first_row, T
   for (guint32 row = 0; row < n_rows; row++)
     parts[row] = hashes[row] != 0 ? (guint32) ((hashes[row] >> 32) * hashing->n_shared >> 32)
                                   : (first_row + row) % hashing->n_shared;
-  for (guint i = 0; i < hashing->common->len; i++)
+  for (guint i = 0, part = hashing->n_shared; i < hashing->common->len; i++, part++) {
     for (guint32 row = 0; row < n_rows; row++)
-      parts[row] =
-        hashes[row] == g_array_index (hashing->common, guint64, i) ? hashing->n_shared + i : parts[row];
+      parts[row] = hashes[row] == g_array_index (hashing->common, guint64, i) ? part : parts[row];
+    if (hashing->partners != NULL && ((const TnTable *) hashing->partners->pdata[part])->n_rows == 0)
+      drop_part (part, n_rows, parts);
+  }
 }
 
 static int
@@ -153,6 +168,7 @@ deal_inputs (const TnKeyedWork *work, Hashing *hashing, TnTable **tables, gboole
   }
   for (guint input = 0; input < work->n_inputs; input++) {
     hashing->rule = &work->rules[input];
+    hashing->partners = input > 0 && work->needs_partner ? dealt->pdata[0] : NULL;
     hashing->dealer = (TnDealer){ choose_by_key, hashing->n_shared + hashing->common->len,
                                   is_first ? work->needed[input] : NULL, is_first };
 

@@ -1,1 +1,1 @@
-core_sources += files('bypass.c', 'deal.c', 'keyed.c', 'part.c', 'slices.c', 'sorted.c', 'spill.c', 'survey.c')
+core_sources += files('bypass.c', 'corners.c', 'deal.c', 'keyed.c', 'part.c', 'slices.c', 'sorted.c', 'spill.c', 'survey.c')

@@ -9,8 +9,9 @@
 typedef struct {
   TnDealer dealer; /* first */
   const TnSorting *sorting;
-  GPtrArray *orders; /* for each key */
-  guint64 *bounds;   /* of each part but the first: a word for each key, and then the row's number */
+  const TnSortKey *keys; /* in the table that is being dealt */
+  GPtrArray *orders;     /* for each key */
+  guint64 *bounds;       /* of each part but the first: a word for each key, and then the row's number */
 } Ranges;
 
 /* Blanks come last in either direction. */
@@ -40,7 +41,7 @@ choose_range (const TnDealer *dealer, const TnChunk *rows, guint32 first_row, Tn
   guint64 *places = tn_arena_new (arena, guint64, n_rows * width), words[TN_BATCH];
 
   for (guint k = 0; k < n_keys; k++) {
-    const TnSortKey *key = &ranges->sorting->keys[k];
+    const TnSortKey *key = &ranges->keys[k];
 
     tn_order_words (ranges->orders->pdata[k], rows, key->column, arena, words);
     for (guint32 row = 0; row < n_rows; row++)
@@ -58,9 +59,8 @@ choose_range (const TnDealer *dealer, const TnChunk *rows, guint32 first_row, Tn
   }
 }
 
-/* The row at each place. */
-static guint32 *
-sort_rows (const TnSorting *sorting, const TnChunk *rows, TnWorkers *workers)
+guint32 *
+tn_sort_rows (const TnSorting *sorting, const TnChunk *rows, TnWorkers *workers)
 {
   TnRowOrder order = { (TnSortKey *) sorting->keys, .n_keys = sorting->n_keys };
 
@@ -91,20 +91,20 @@ set_bounds (Ranges *ranges, const TnChunk *sample, const guint32 *chosen, const 
       ranges->bounds[i * width + k] = directed (words[i], key);
   }
   for (guint i = 0; i < n_bounds; i++)
-    ranges->bounds[i * width + sorting->n_keys] = g_array_index (numbers, guint32, chosen[i]);
+    ranges->bounds[i * width + sorting->n_keys] =
+      sorting->keeps_ties ? 0 : g_array_index (numbers, guint32, chosen[i]);
   return bounds != NULL;
 }
 
-/* Every part gets a row of the sample. */
 GPtrArray *
-tn_deal_ranges (const TnSorting *sorting, TnTable *taken)
+tn_deal_ranges (const TnSorting *sorting, TnTable *taken, TnFollower *follower)
 {
   g_autoptr (TnTable) table = taken;
   TnWorkers *workers = sorting->stage->job.workers;
   const guint wanted = tn_count_parts (tn_table_cost (table), workers);
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (TnChunk) sample = tn_sample (table, wanted * SAMPLED_PER_PART, numbers, workers);
-  tn_autofree guint32 *chosen = sort_rows (sorting, sample, workers);
+  tn_autofree guint32 *chosen = tn_sort_rows (sorting, sample, workers);
 
   if (chosen == NULL)
     return NULL;
@@ -112,13 +112,19 @@ tn_deal_ranges (const TnSorting *sorting, TnTable *taken)
   const guint n_parts = MIN (wanted, numbers->len);
   g_autoptr (GPtrArray) orders = g_ptr_array_new_with_free_func ((GDestroyNotify) tn_order_free);
   g_autofree guint64 *bounds = g_new (guint64, (gsize) n_parts * (sorting->n_keys + 1));
-  Ranges ranges = { { choose_range, .n_parts = n_parts }, sorting, orders, bounds };
+  Ranges ranges = { { choose_range, .n_parts = n_parts }, sorting, sorting->keys, orders, bounds };
 
   for (guint part = 1; part < n_parts; part++)
     chosen[part - 1] = chosen[(guint64) part * numbers->len / n_parts];
-  return set_bounds (&ranges, sample, chosen, numbers)
-           ? tn_deal (g_steal_pointer (&table), &ranges.dealer, workers)
-           : NULL;
+
+  g_autoptr (GPtrArray) parts = set_bounds (&ranges, sample, chosen, numbers)
+                                  ? tn_deal (g_steal_pointer (&table), &ranges.dealer, workers)
+                                  : NULL;
+  if (parts == NULL || follower == NULL)
+    return g_steal_pointer (&parts);
+  ranges.keys = follower->keys;
+  follower->parts = tn_deal (g_steal_pointer (&follower->table), &ranges.dealer, workers);
+  return follower->parts != NULL ? g_steal_pointer (&parts) : NULL;
 }
 
 /* How many of the rows that are left make the next chunk. */
@@ -141,7 +147,7 @@ static TnTable *
 sort_in_memory (const TnSorting *sorting, const TnTable *table, TnWorkers *workers)
 {
   g_autoptr (TnChunk) whole = tn_table_flatten (table, workers);
-  tn_autofree guint32 *rows = sort_rows (sorting, whole, workers);
+  tn_autofree guint32 *rows = tn_sort_rows (sorting, whole, workers);
   tn_autofree guint32 *numbers = tn_new (guint32, sorting->cuts != NULL ? table->n_rows : 0);
 
   if (rows == NULL || numbers == NULL)
@@ -183,7 +189,7 @@ send_large (const TnSorting *sorting, TnTable *taken)
       return tn_stage_fail (sorting->stage, &sorting->stage->job.log);
   }
 
-  g_autoptr (GPtrArray) parts = tn_deal_ranges (sorting, g_steal_pointer (&table));
+  g_autoptr (GPtrArray) parts = tn_deal_ranges (sorting, g_steal_pointer (&table), NULL);
   return parts != NULL ? tn_send_sorted (sorting, (TnTable **) parts->pdata, parts->len)
                        : tn_stage_fail (sorting->stage, &sorting->stage->job.log);
 }

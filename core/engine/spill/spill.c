@@ -204,6 +204,8 @@ tn_spill_begin (TnStage *stage, TnTable *const *tables)
       tn_flow_is_whole (tn_stage_feed (stage, input)->flow, &stage->plan);
   }
   spill->work.is_held[0] |= !any_is_whole;
+  spill->work.needs_partner = stage->feeds->len > 1 && stage->plan.bindings->inputs[1].needs_partner;
+  spill->survey.whole = stage->state;
   return tn_survey_make (&spill->survey, spill->parting, tables, stage->job.workers);
 }
 
@@ -247,7 +249,7 @@ send_stretches (TnSpill *spill, guint port, TnSpillSender send)
     g_clear_pointer (&piece->page, tn_chunk_unref);
   }
   return tn_send_sorted (
-    &(TnSorting){ &place, 1, schema->n_columns + (cuts != NULL), send, spill->stage, port, cuts },
+    &(TnSorting){ &place, 1, schema->n_columns + (cuts != NULL), send, spill->stage, port, .cuts = cuts },
     (TnTable **) stretches->pdata, stretches->len);
 }
 
