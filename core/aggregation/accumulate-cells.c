@@ -46,10 +46,10 @@ see_pair (TnMeasure *measure, guint32 pair, gboolean *is_new)
 static gboolean
 add_distinct_count (TnMeasure *measure, TnMeasureBatch batch)
 {
-  gboolean is_new;
+  gboolean is_new = TRUE;
 
   for (guint32 *slot; (slot = tn_next_slot (&batch)) != NULL; *slot += (guint32) is_new)
-    if (!see_pair (measure, batch.values.pairs[batch.row], &is_new))
+    if (batch.values.pairs != NULL && !see_pair (measure, batch.values.pairs[batch.row], &is_new))
       return FALSE;
   return TRUE;
 }

@@ -25,7 +25,7 @@ typedef struct {
     TnText *composed;
     TnExact *exact;
     double *floats;
-    guint32 *pairs; /* an id for the row's group and value together */
+    guint32 *pairs; /* an id for the row's group and value together; NULL if only new pairs are present */
   };
 } TnMeasured;
 

@@ -31,13 +31,6 @@ tn_grouping_rule (const TnGrouping *grouping)
   return (TnKeyRule){ grouping->parts, grouping->n_parts, TN_BLANK_IS_A_VALUE };
 }
 
-/* For a block that treats each group by itself. */
-static inline void
-tn_grouping_allow_parts (const TnGrouping *grouping, TnPlan *plan)
-{
-  tn_plan_allow_parts (plan, (TnParting){ .rules = { tn_grouping_rule (grouping) } });
-}
-
 /* For streamed rows: after starting, any worker may give each row of a chunk its group's id. Ids depend on
  * timing. */
 gboolean tn_grouping_start (TnGrouping *grouping, const TnJob *job);

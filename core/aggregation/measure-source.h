@@ -9,7 +9,8 @@ typedef struct {
   TnType type;
   TnValueForm form;
   gboolean needs_texts;
-  TnDictionary *pairs; /* for TN_FORM_PAIR */
+  gboolean needs_pairs; /* for more than to count them all */
+  TnDictionary *pairs;  /* for TN_FORM_PAIR */
   guint64 n_blanks;
 } TnMeasureSource;
 

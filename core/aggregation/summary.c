@@ -26,6 +26,7 @@ struct TnSummary {
   GArray *sources, *measures, *pieces;
   TnIdRecords layout;
   TnGroupPartitions partitions;
+  guint8 *counted; /* for TnParting */
 };
 
 static void
@@ -82,6 +83,7 @@ tn_summary_free (TnSummary *summary)
   g_array_unref (summary->measures);
   g_array_unref (summary->pieces);
   tn_group_partitions_clear (&summary->partitions);
+  g_free (summary->counted);
   g_free (summary);
 }
 
@@ -137,8 +139,11 @@ tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, cons
 
   if (has_column) {
     measure.source = find_source (summary, plan, spec->column, accumulator->form);
-    g_array_index (summary->sources, TnMeasureSource, measure.source).needs_texts |=
+
+    TnMeasureSource *source = &g_array_index (summary->sources, TnMeasureSource, measure.source);
+    source->needs_texts |=
       tn_measure_picks_a_cell (spec->function) || tn_measure_follows_order (spec->function);
+    source->needs_pairs |= spec->function != TN_MEASURE_COUNT_DISTINCT || spec->where != TN_NO_COLUMN;
   }
   if (spec->with != TN_NO_COLUMN)
     measure.other_source = find_source (summary, plan, spec->with, accumulator->form);
@@ -146,6 +151,22 @@ tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, cons
   if (has_column || spec->where != TN_NO_COLUMN)
     find_slot (summary, &measure);
   g_array_append_val (summary->measures, measure);
+}
+
+void
+tn_summary_allow_parts (TnSummary *summary, TnPlan *plan)
+{
+  for (guint i = 0; i < summary->sources->len; i++) {
+    const TnMeasureSource *source = &g_array_index (summary->sources, TnMeasureSource, i);
+
+    if (source->form != TN_FORM_PAIR || source->needs_pairs)
+      continue;
+    if (summary->counted == NULL)
+      summary->counted = g_new0 (guint8, plan->inputs[0].schema->n_columns);
+    summary->counted[source->column] = TRUE;
+  }
+  tn_plan_allow_parts (plan,
+                       (TnParting){ { tn_grouping_rule (&summary->grouping) }, .counted = summary->counted });
 }
 
 gboolean

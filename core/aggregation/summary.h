@@ -12,6 +12,8 @@ TnSummary *tn_summary_new (TnGrouping *grouping, const char *setting);
 void tn_summary_free (TnSummary *summary);
 const TnGrouping *tn_summary_grouping (const TnSummary *summary);
 void tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, const TnMeasureSpec *spec);
+/* After the measures, for a block whose result it is. */
+void tn_summary_allow_parts (TnSummary *summary, TnPlan *plan);
 
 /* For the block's functions of the same names. */
 gboolean tn_summary_prepare (TnSummary *summary, const TnJob *job);

@@ -59,6 +59,7 @@ typedef struct {
   TnKeyRule rules[TN_MAX_PARTED]; /* of each input */
   guint leading; /* the input whose order the outputs have; rows from the other one alone come last */
   const TnKeyPart *listed; /* a column whose values every part has to know, or NULL */
+  const guint8 *counted;   /* or NULL: for each column, whether it only has to tell each key's values apart */
   gboolean
     revisits; /* after the parts, all the rows go through the node's own job, whose result comes last */
   const TnRowOrder *order; /* in place of all that: the result is the input in this order */
@@ -68,7 +69,8 @@ typedef struct {
 static inline gboolean
 tn_parting_is_possible (const TnParting *parting)
 {
-  return parting->order != NULL || parting->slicing.order != NULL || parting->rules[0].n_parts > 0;
+  return parting->order != NULL || parting->slicing.order != NULL || parting->counted != NULL ||
+         parting->rules[0].n_parts > 0;
 }
 
 void tn_plan_allow_parts (TnPlan *plan, TnParting parting);
@@ -76,7 +78,9 @@ void tn_plan_allow_parts (TnPlan *plan, TnParting parting);
 struct TnInputPart {
   TnTable *tables[TN_MAX_PARTED]; /* of chunks to load, whose last column has the rows' numbers */
   gboolean has_one_key;           /* it is not blank, and the rows may be too many to hold */
-  TnSlice *slice;                 /* or NULL */
+  /* Or NULL. For each column that is counted, a bit for each of its rows: whether the value is new there. */
+  guint8 *const *firsts;
+  TnSlice *slice; /* or NULL */
 };
 
 static inline TnSlice *

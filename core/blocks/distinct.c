@@ -74,7 +74,7 @@ plan (TnPlan *plan, DistinctState *state, const DistinctSettings *settings)
   if (settings->keep == KEEP_LAST && plan->part != NULL && plan->part->has_one_key)
     state->n_alike = plan->part->tables[0]->n_rows;
   plan->wants_whole = settings->keep == KEEP_LAST && state->n_alike == 0;
-  tn_grouping_allow_parts (&state->grouping, plan);
+  tn_plan_allow_parts (plan, (TnParting){ .rules = { tn_grouping_rule (&state->grouping) } });
   state->settings = settings;
   plan->traced = TRUE;
   return TRUE;

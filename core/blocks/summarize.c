@@ -139,13 +139,13 @@ plan (TnPlan *plan, SummarizeState *state, const SummarizeSettings *settings)
     tn_plan_carry (plan, 0, 0, grouping.parts[i].column, NULL)->role = TN_ROLE_KEY;
 
   tn_grouping_allow_filters (&grouping, plan);
-  tn_grouping_allow_parts (&grouping, plan);
   state->summary = tn_summary_new (&grouping, "measures");
   state->specs = g_new (TnMeasureSpec, settings->measures.length);
   state->conditions = g_new0 (TnCalculation, settings->measures.length);
   for (guint i = 0; i < settings->measures.length; i++)
     if (!plan_measure (plan, state, &tn_list_items (settings->measures, Measure)[i]))
       return FALSE;
+  tn_summary_allow_parts (state->summary, plan);
   plan->traced = TRUE;
   return TRUE;
 }
@@ -191,7 +191,12 @@ finish (TnJob *job, SummarizeState *state)
 static gboolean
 generate (TnStep *step, SummarizeState *state, gsize task)
 {
-  return tn_step_emit (step, 0, tn_summary_piece (state->summary, task, step->log));
+  TnChunk *piece = tn_summary_piece (state->summary, task, step->log);
+
+  /* The row for the whole table comes from none in particular. */
+  if (piece != NULL && step->job->part != NULL)
+    tn_chunk_mark (piece, 0, 0);
+  return tn_step_emit (step, 0, piece);
 }
 
 static gboolean

@@ -40,7 +40,8 @@ struct TnChunk {
   TnChunkPart *parts;
   guint n_marks;
   TnChunkMark *marks;
-  TnDiskPage *page; /* of a stored chunk, which has no parts; any places are of the page's columns */
+  TnDiskPage *page;     /* of a stored chunk, which has no parts; any places are of the page's columns */
+  guint32 first_number; /* of a stored chunk's column that counts its rows */
 };
 
 /* NULL for a column of blanks. */

@@ -9,6 +9,8 @@
 
 /* In place of a length; the length is then among the long ones. */
 #define LONG_CELL G_MAXUINT8
+/* In a stored chunk's places: the column that counts its rows, which is not in the page. */
+#define NUMBERS (G_MAXUINT - 1)
 #define LOCATED_RUNS 4096U
 #define MEASURED_AT_ONCE 8U
 
@@ -475,9 +477,30 @@ tn_chunk_load (TnChunk *chunk, TnAllocator allocate)
     return g_steal_pointer (&all);
 
   g_autofree guint *columns = g_new (guint, chunk->n_columns);
-  for (guint column = 0; column < chunk->n_columns; column++)
-    columns[column] = chunk->places[column].column;
+  for (guint column = 0; column < chunk->n_columns; column++) {
+    columns[column] = chunk->places[column].column != NUMBERS ? chunk->places[column].column : all->n_columns;
+    if (chunk->places[column].column == NUMBERS && !tn_chunk_add_numbers (all, chunk->first_number))
+      return NULL;
+  }
   return tn_chunk_pick_columns (all, columns, chunk->n_columns);
+}
+
+gboolean
+tn_chunk_add_numbers (TnChunk *chunk, guint32 first)
+{
+  if (chunk->page != NULL) {
+    chunk->first_number = first;
+    tn_chunk_add_place (chunk, (TnChunkPlace){ .column = NUMBERS });
+    return TRUE;
+  }
+
+  g_autoptr (TnCells) numbers = tn_cells_new_typed (tn_type_of (TN_INTEGER), chunk->n_rows, FALSE);
+  if (numbers == NULL)
+    return FALSE;
+  for (guint32 row = 0; row < chunk->n_rows; row++)
+    numbers->typed->values[row] = first + row;
+  tn_chunk_add_cells (chunk, numbers);
+  return TRUE;
 }
 
 TnChunk *
@@ -485,6 +508,7 @@ tn_chunk_pick_columns (const TnChunk *chunk, const guint *columns, guint n_colum
 {
   TnChunk *picked = tn_chunk_new_for (chunk);
 
+  picked->first_number = chunk->first_number;
   if ((picked->page = chunk->page) != NULL)
     tn_shared_hold (&picked->page->shared);
   for (guint place = 0; place < n_columns; place++) {

@@ -137,6 +137,8 @@ guint64 tn_chunk_bytes_stored (const TnChunk *chunk);
 TnChunk *tn_chunk_load (TnChunk *chunk, TnAllocator allocate);
 /* Those columns, or all in order for NULL, where one past the chunk's last is blank. */
 TnChunk *tn_chunk_pick_columns (const TnChunk *chunk, const guint *columns, guint n_columns);
+/* For a new chunk, which may be stored: a column that counts its rows from `first` on. */
+gboolean tn_chunk_add_numbers (TnChunk *chunk, guint32 first);
 /* About the memory that a copy of its rows takes. */
 guint64 tn_chunk_size (const TnChunk *chunk);
 /* The same rows in mapped files, where they are read like any others. Cells that lie there already are

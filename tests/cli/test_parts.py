@@ -71,6 +71,9 @@ def make_steps(rng):
                          [{"left": "id", "op": "between", "from": "code", "to": "id"}]])
     yield "sort", {"by": order(rng)}, ["result"]
     yield "summarize", {"by": some(rng, KEYS), "measures": some(rng, measures, 5)}, ["result"]
+    yield "summarize", {"by": rng.choice([[], ["code"]]), "measures": some(rng, measures, 2) + [
+        {"name": f"n_{column}", "function": "countDistinct", "column": column} for column in some(rng, COLUMNS)]}, \
+        ["result"]
     yield "pivot", {"by": some(rng, ["id", "code", "name"]), "totals": rng.random() < 0.5, "namesFrom": rng.choice(["day", "amount"]),
                     "valuesFrom": "real", "columnOrder": rng.choice(["appearance", "sorted"]),
                     **rng.choice([{}, {"function": "sum"}, {"function": "count"}])}, ["result"]

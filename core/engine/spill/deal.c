@@ -94,20 +94,30 @@ load_batch (const Deal *deal, guint first, guint end)
   return tn_table_flatten (batch, alone);
 }
 
+TnTable *
+tn_number_rows (const TnTable *table, const guint8 *needed)
+{
+  const guint n_columns = table->schema->n_columns;
+  g_autoptr (TnTable) numbered = tn_table_new (table->schema);
+  g_autofree guint *columns = g_new (guint, n_columns + 1);
+
+  for (guint column = 0; column < n_columns; column++)
+    columns[column] = needed[column] ? column : TN_NO_COLUMN;
+  for (guint i = 0; i < table->n_chunks; i++) {
+    g_autoptr (TnChunk) chunk = tn_chunk_pick_columns (table->chunks[i], columns, n_columns);
+
+    if (!tn_chunk_add_numbers (chunk, table->first_rows[i]))
+      return NULL;
+    tn_table_append (numbered, chunk);
+  }
+  return g_steal_pointer (&numbered);
+}
+
 static TnChunk *
 number_rows (const TnChunk *rows, guint32 first_row)
 {
-  const guint32 n_rows = tn_chunk_n_rows (rows);
-  g_autoptr (TnCells) numbers = tn_numbers_new (n_rows);
-
-  if (numbers == NULL)
-    return NULL;
-  for (guint32 row = 0; row < n_rows; row++)
-    numbers->typed->values[row] = first_row + row;
-
-  TnChunk *numbered = tn_chunk_pick_columns (rows, NULL, tn_chunk_n_columns (rows));
-  tn_chunk_add_cells (numbered, numbers);
-  return numbered;
+  g_autoptr (TnChunk) numbered = tn_chunk_pick_columns (rows, NULL, tn_chunk_n_columns (rows));
+  return tn_chunk_add_numbers (numbered, first_row) ? g_steal_pointer (&numbered) : NULL;
 }
 
 /* Takes the rows, and closes up `parts`. */

@@ -27,6 +27,8 @@ struct TnDealer {
 /* Tables of stored chunks, in each of which the rows keep their order. They take the table's room on disk, if
  * nothing else holds it. */
 GPtrArray *tn_deal (TnTable *taken, const TnDealer *dealer, TnWorkers *workers);
+/* The same as one part, for which nothing is written. */
+TnTable *tn_number_rows (const TnTable *table, const guint8 *needed);
 /* About that many rows from all over the table, or all; at least 2 if it has them. `rows` gets their numbers.
  */
 TnChunk *tn_sample (const TnTable *table, guint32 count, GArray *rows, TnWorkers *workers);
@@ -88,6 +90,10 @@ gboolean tn_for_each_part (TnKeyedWork *work, TnTable **tables);
 /* A column with each row's place in the order of the output, from its marks. */
 TnCells *tn_find_places (const TnChunk *chunk, guint leading);
 
+/* firsts.c: as TnInputPart has them, for a part's table. From tn_alloc. */
+
+guint8 *tn_find_firsts (const TnTable *table, guint column, TnWorkers *workers);
+
 /* corners.c: those rows, as a stored chunk. */
 
 TnChunk *tn_find_corners (const TnTable *range, const TnSortKey *key, TnWorkers *workers);
@@ -95,6 +101,7 @@ TnChunk *tn_find_corners (const TnTable *range, const TnSortKey *key, TnWorkers 
 /* slices.c */
 
 typedef struct TnSlicer TnSlicer;
+typedef TnPartOutcome (*TnSliceVisitor) (TnKeyedWork *work, const TnInputPart *slice, TnWorkers *workers);
 
 gboolean tn_slices_are_needed (const TnStage *stage, const TnInputPart *part);
 TnSlicer *tn_slicer_new (TnStage *stage, const TnInputPart *part);
@@ -102,6 +109,8 @@ void tn_slicer_free (TnSlicer *self);
 gboolean tn_slicer_has_more (const TnSlicer *self);
 /* It lasts until the next call. */
 const TnInputPart *tn_slicer_next (TnSlicer *self);
+/* For two inputs, in place of those two. */
+TnPartOutcome tn_slicer_visit (TnSlicer *self, TnKeyedWork *work, TnSliceVisitor visit, TnWorkers *workers);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TnSlicer, tn_slicer_free)
 

@@ -211,12 +211,29 @@ deal_and_visit (TnKeyedWork *work, TnTable **tables, gboolean is_first)
   return goes_on;
 }
 
+/* Without a key, the rows need only be numbered. */
+static gboolean
+visit_all (TnKeyedWork *work, TnTable **tables)
+{
+  TnInputPart part = { .has_one_key = TRUE };
+  gboolean goes_on = TRUE;
+
+  for (guint input = 0; input < work->n_inputs; input++) {
+    g_autoptr (TnTable) table = g_steal_pointer (&tables[input]);
+    goes_on &= (part.tables[input] = tn_number_rows (table, work->needed[input])) != NULL;
+  }
+  goes_on = goes_on && visit_large (work, &part);
+  clear_part (&part);
+  return goes_on;
+}
+
 gboolean
 tn_for_each_part (TnKeyedWork *work, TnTable **tables)
 {
   work->lock = (pthread_mutex_t) PTHREAD_MUTEX_INITIALIZER;
 
-  const gboolean is_done = deal_and_visit (work, tables, TRUE);
+  const gboolean is_done =
+    work->rules[0].n_parts > 0 ? deal_and_visit (work, tables, TRUE) : visit_all (work, tables);
   for (guint input = 0; input < work->n_inputs; input++)
     g_clear_pointer (&tables[input], tn_table_unref);
   return is_done;

@@ -1,1 +1,12 @@
-core_sources += files('bypass.c', 'corners.c', 'deal.c', 'keyed.c', 'part.c', 'slices.c', 'sorted.c', 'spill.c', 'survey.c')
+core_sources += files(
+  'bypass.c',
+  'corners.c',
+  'deal.c',
+  'firsts.c',
+  'keyed.c',
+  'part.c',
+  'slices.c',
+  'sorted.c',
+  'spill.c',
+  'survey.c',
+)

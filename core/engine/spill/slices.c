@@ -107,6 +107,17 @@ survey_in_order (TnSlicer *self, guint first)
 }
 
 static gboolean
+find_corners (gpointer context, gsize index, G_GNUC_UNUSED TnWorker *worker)
+{
+  const TnSlicer *self = context;
+  g_autoptr (TnWorkers) alone = tn_workers_new_alone (self->sorting.stage->job.workers);
+
+  self->corners->pdata[index] =
+    tn_find_corners (range_at (self, (guint) index)->table, self->sorting.keys, alone);
+  return self->corners->pdata[index] != NULL;
+}
+
+static gboolean
 list_ranges (TnSlicer *self, TnTable *table, TnTable *others)
 {
   const TnSlicing *slicing = self->slicing;
@@ -125,15 +136,8 @@ list_ranges (TnSlicer *self, TnTable *table, TnTable *others)
     return FALSE;
   if (slicing->surveys_in_order)
     survey_in_order (self, first);
-  for (guint i = 0; slicing->other_key != NULL && i < self->ranges->len; i++) {
-    TnChunk *corners =
-      tn_find_corners (range_at (self, i)->table, self->sorting.keys, self->sorting.stage->job.workers);
-
-    if (corners == NULL)
-      return FALSE;
-    g_ptr_array_add (self->corners, corners);
-  }
-  return TRUE;
+  g_ptr_array_set_size (self->corners, slicing->other_key != NULL ? (int) self->ranges->len : 0);
+  return tn_workers_run (self->sorting.stage->job.workers, self->corners->len, find_corners, self);
 }
 
 TnSlicer *
@@ -146,7 +150,7 @@ tn_slicer_new (TnStage *stage, const TnInputPart *part)
   g_autoptr (TnSlicer) self = g_new (TnSlicer, 1);
 
   *self = (TnSlicer){
-    { { tn_table_ref (part->tables[0]) }, TRUE, &self->slice },
+    { { tn_table_ref (part->tables[0]) }, TRUE, .slice = &self->slice },
     { .n_all = table->n_rows },
     slicing,
     { slicing->order->keys, slicing->order->n_keys, .stage = stage, .keeps_ties = slicing->keeps_ties },
@@ -360,4 +364,42 @@ tn_slicer_next (TnSlicer *self)
   slice->end = rows->n_rows;
   append_corners (self, rows, self->next, G_MAXUINT);
   return slice->round != TN_SLICE_OWN || append_later (self, rows) ? &self->part : NULL;
+}
+
+typedef struct {
+  TnSlicer *slicer;
+  TnKeyedWork *work;
+  TnSliceVisitor visit;
+} Visits;
+
+static gboolean
+visit_next (gpointer context, G_GNUC_UNUSED gsize index, G_GNUC_UNUSED TnWorker *worker)
+{
+  const Visits *visits = context;
+  g_autoptr (TnWorkers) alone = tn_workers_new_alone (visits->work->workers);
+
+  pthread_mutex_lock (&visits->work->lock);
+  const gboolean is_made = tn_slicer_next (visits->slicer) != NULL;
+  g_autoptr (TnTable) others = tn_table_ref (visits->slicer->part.tables[0]);
+  g_autoptr (TnTable) rows = tn_table_ref (visits->slicer->part.tables[1]);
+  TnSlice slice = visits->slicer->slice;
+  pthread_mutex_unlock (&visits->work->lock);
+
+  return is_made && visits->visit (visits->work, &(TnInputPart){ { others, rows }, TRUE, .slice = &slice },
+                                   alone) == TN_PART_DONE;
+}
+
+/* Those that share out the other input's rows need no order among them. */
+TnPartOutcome
+tn_slicer_visit (TnSlicer *self, TnKeyedWork *work, TnSliceVisitor visit, TnWorkers *workers)
+{
+  TnPartOutcome outcome = TN_PART_DONE;
+
+  if (self->slicing->other_key != NULL && !self->has_said_all)
+    return tn_workers_run (workers, self->ranges->len, visit_next, &(Visits){ self, work, visit })
+             ? TN_PART_DONE
+             : TN_PART_FAILED;
+  while (outcome == TN_PART_DONE && tn_slicer_has_more (self))
+    outcome = tn_slicer_next (self) != NULL ? visit (work, &self->part, workers) : TN_PART_FAILED;
+  return outcome;
 }

@@ -139,18 +139,33 @@ visit_part (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
 }
 
 static TnPartOutcome
+visit_counting (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
+{
+  const guint8 *counted = ((TnSpill *) work)->parting->counted;
+  g_autoptr (GPtrArray) firsts = g_ptr_array_new_with_free_func (tn_free);
+
+  g_ptr_array_set_size (firsts, (int) part->tables[0]->schema->n_columns);
+  for (guint column = 0; column < firsts->len; column++)
+    if (counted[column] &&
+        (firsts->pdata[column] = tn_find_firsts (part->tables[0], column, workers)) == NULL)
+      return TN_PART_FAILED;
+  return visit_part (
+    work, &(TnInputPart){ { part->tables[0] }, TRUE, .firsts = (guint8 *const *) firsts->pdata }, workers);
+}
+
+static TnPartOutcome
 visit (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
 {
   TnStage *stage = ((TnSpill *) work)->stage;
 
+  if (part->has_one_key && ((TnSpill *) work)->parting->counted != NULL &&
+      tn_table_cost (part->tables[0]) > tn_spill_allowance (workers))
+    return visit_counting (work, part, workers);
   if (work->n_inputs == 1 || !tn_slices_are_needed (stage, part))
     return visit_part (work, part, workers);
 
   g_autoptr (TnSlicer) slicer = tn_slicer_new (stage, part);
-  TnPartOutcome outcome = slicer != NULL ? TN_PART_DONE : TN_PART_FAILED;
-  while (outcome == TN_PART_DONE && tn_slicer_has_more (slicer))
-    outcome = (part = tn_slicer_next (slicer)) != NULL ? visit_part (work, part, workers) : TN_PART_FAILED;
-  return outcome;
+  return slicer != NULL ? tn_slicer_visit (slicer, work, visit_part, workers) : TN_PART_FAILED;
 }
 
 static void
