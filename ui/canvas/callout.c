@@ -78,7 +78,7 @@ tn_callout_new (TnDocument *document, const char *id, const TnMessage *message, 
   self->words = tn_message_words (tn_document_get_pipeline (document), message);
   GtkWidget *text = unfolded ? tn_paragraph_new (self->words, NULL) : tn_label_new (self->words, NULL);
   gtk_box_append (GTK_BOX (self), text);
-  gtk_widget_set_tooltip_text (text, self->words);
+  tn_set_tooltip (text, self->words);
   if (unfolded)
     g_object_set (text, "lines", UNFOLDED_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   if (unfolded && self->remedies->len > 0)

@@ -47,11 +47,14 @@ tn_code_view_new (const char *language, const char *name)
 void
 tn_code_view_prepare (void)
 {
+  /* A language is parsed again unless some buffer still has it. */
+  static GtkTextBuffer *kept;
   g_autoptr (GtkTextView) view = g_object_ref_sink (tn_code_view_new ("sql", ""));
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (view), "0");
 
   gtk_source_view_get_completion (GTK_SOURCE_VIEW (view));
   pango_layout_get_line_count (layout);
+  g_set_object (&kept, gtk_text_view_get_buffer (view));
 }
 
 char *

@@ -433,8 +433,7 @@ picker_new (TnField *field, const TnPickerRules *rules, const char *before, cons
 static void
 set_name (TnPicker *self, const char *name, gboolean as_tooltip)
 {
-  gtk_widget_set_tooltip_text (gtk_widget_get_first_child (GTK_WIDGET (self->button)),
-                               as_tooltip ? name : NULL);
+  tn_set_tooltip (gtk_widget_get_first_child (GTK_WIDGET (self->button)), as_tooltip ? name : NULL);
   tn_set_accessible_name (GTK_WIDGET (self->button), name);
   tn_set_accessible_name (gtk_widget_get_first_child (GTK_WIDGET (self->button)), name);
 }

@@ -13,7 +13,7 @@ tn_setting_row_new (TnField *field, const char *text)
   GtkWidget *label =
     text != NULL ? tn_label_new (text, NULL) : tn_paragraph_new (tn_field_label (field), NULL);
 
-  gtk_widget_set_tooltip_text (label, text != NULL ? text : help);
+  tn_set_tooltip (label, text != NULL ? text : help);
   if (help != NULL)
     gtk_accessible_update_property (GTK_ACCESSIBLE (field->widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, help,
                                     -1);

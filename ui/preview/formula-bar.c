@@ -108,7 +108,7 @@ static void
 say (TnFormulaBar *self, const char *text, gboolean is_problem)
 {
   gtk_label_set_text (self->status, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->status), is_problem ? text : NULL);
+  tn_set_tooltip (GTK_WIDGET (self->status), is_problem ? text : NULL);
   tn_set_style (GTK_WIDGET (self->status), "error", is_problem);
   tn_set_style (GTK_WIDGET (self->status), "dim-label", !is_problem);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->formula), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,

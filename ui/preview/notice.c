@@ -137,7 +137,7 @@ tn_banner_new (TnDocument *document, const TnOutcome *outcome)
   GtkWidget *text = tn_label_new (words, NULL);
 
   gtk_widget_add_css_class (title, "lead");
-  gtk_widget_set_tooltip_text (text, words);
+  tn_set_tooltip (text, words);
   gtk_box_append (line,
                   gtk_image_new_from_icon_name (failed ? "dialog-error-symbolic" : "document-edit-symbolic"));
   gtk_box_append (line, title);

@@ -106,7 +106,7 @@ name_commands (TnReviewTab *self)
     if (label == NULL || g_strcmp0 (gtk_widget_get_tooltip_text (button), _ (help)) == 0)
       continue;
     gtk_label_set_text (face, _ (label));
-    gtk_widget_set_tooltip_text (button, _ (help));
+    tn_set_tooltip (button, _ (help));
     tn_set_accessible_name (button, _ (label));
   }
 }

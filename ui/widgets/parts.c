@@ -27,11 +27,24 @@ tn_set_accessible_name (GtkWidget *widget, const char *name)
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
+/* For a visible widget, even one in no window yet, GTK asks the display server where the pointer is. */
+void
+tn_set_tooltip (GtkWidget *widget, const char *text)
+{
+  const gboolean hides = gtk_widget_get_root (widget) == NULL && gtk_widget_get_visible (widget);
+
+  if (hides)
+    gtk_widget_set_visible (widget, FALSE);
+  gtk_widget_set_tooltip_text (widget, text);
+  if (hides)
+    gtk_widget_set_visible (widget, TRUE);
+}
+
 void
 tn_name_widget (GtkWidget *widget, const char *name)
 {
   tn_set_accessible_name (widget, name);
-  gtk_widget_set_tooltip_text (widget, name);
+  tn_set_tooltip (widget, name);
 }
 
 gboolean

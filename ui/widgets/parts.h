@@ -7,7 +7,8 @@
 
 void tn_set_style (GtkWidget *widget, const char *style, gboolean on);
 void tn_set_accessible_name (GtkWidget *widget, const char *name);
-/* The same, and as the tooltip. */
+void tn_set_tooltip (GtkWidget *widget, const char *text);
+/* Both. */
 void tn_name_widget (GtkWidget *widget, const char *name);
 gboolean tn_has_focus_within (GtkWidget *widget);
 

@@ -106,7 +106,7 @@ result_new (TnWindow *self, const TnPipeline *pipeline, const TnTestResult *resu
   if (!passed || result->log.n_messages > 0) {
     GtkWidget *accept = gtk_button_new_with_label (_ ("Accept New Result"));
 
-    gtk_widget_set_tooltip_text (accept, _ ("Store what the pipeline now gives as this test’s right result"));
+    tn_set_tooltip (accept, _ ("Store what the pipeline now gives as this test’s right result"));
     g_object_set_data_full (G_OBJECT (accept), "test", g_strdup (result->name), g_free);
     g_signal_connect_object (accept, "clicked", G_CALLBACK (on_accept), self, G_CONNECT_SWAPPED);
     gtk_box_append (line, accept);

@@ -1,5 +1,6 @@
 #include "model/background-task.h"
 #include "model/naming.h"
+#include "widgets/parts.h"
 #include "window/private.h"
 
 #include <math.h>
@@ -150,7 +151,7 @@ update_history_button (TnWindow *self, const char *action, GtkWidget *button, co
 {
   g_autofree char *tooltip = g_strjoin (": ", verb, step, NULL);
   if (g_strcmp0 (tooltip, gtk_widget_get_tooltip_text (button)) != 0)
-    gtk_widget_set_tooltip_text (button, tooltip);
+    tn_set_tooltip (button, tooltip);
   tn_window_enable (self, action, step != NULL);
 }
 
