@@ -70,27 +70,37 @@ tn_label_new (const char *text, const char *styles)
                  styles);
 }
 
+typedef struct {
+  int least, natural;
+  guint font_serial; /* that they were measured with; 0 once the label has changed */
+} ParagraphWidth;
+
 /* Asked for its width at some height, a label that wraps inside words may want more than its least width,
- * which GTK 4.8 then reports as a fault. So it is never asked that. A box asks it for dozens of heights,
- * and the answer is kept until GTK starts afresh, which it does by asking without a size. */
+ * which GTK 4.8 then reports as a fault. So it is never asked that. A box tries dozens of sizes, and GTK asks
+ * for the width before each, so that is kept. */
 static void
 measure_paragraph (GtkWidget *label, GtkOrientation orientation, int for_size, int *least, int *natural,
                    int *least_baseline, int *natural_baseline)
 {
   const GtkWidgetClass *class = GTK_WIDGET_GET_CLASS (label);
-  GtkRequestedSize *width = g_object_get_data (G_OBJECT (label), WIDTH_KEY);
+  ParagraphWidth *width = g_object_get_data (G_OBJECT (label), WIDTH_KEY);
+  const guint font_serial = pango_context_get_serial (gtk_widget_get_pango_context (label));
 
-  if (for_size < 0)
-    width->natural_size = 0;
   if (orientation == GTK_ORIENTATION_VERTICAL) {
     class->measure (label, orientation, for_size, least, natural, least_baseline, natural_baseline);
     return;
   }
-  if (width->natural_size == 0)
-    class->measure (label, orientation, -1, &width->minimum_size, &width->natural_size, least_baseline,
-                    natural_baseline);
-  *least = width->minimum_size;
-  *natural = width->natural_size;
+  if (width->font_serial != font_serial)
+    class->measure (label, orientation, -1, &width->least, &width->natural, least_baseline, natural_baseline);
+  width->font_serial = font_serial;
+  *least = width->least;
+  *natural = width->natural;
+}
+
+static void
+forget_width (ParagraphWidth *width)
+{
+  width->font_serial = 0;
 }
 
 GtkWidget *
@@ -99,8 +109,10 @@ tn_paragraph_new (const char *text, const char *styles)
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "width-chars", 4, "wrap",
                                    TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
   const GtkWidgetClass *class = GTK_WIDGET_GET_CLASS (label);
+  ParagraphWidth *width = g_new0 (ParagraphWidth, 1);
 
-  g_object_set_data_full (G_OBJECT (label), WIDTH_KEY, g_new0 (GtkRequestedSize, 1), g_free);
+  g_object_set_data_full (G_OBJECT (label), WIDTH_KEY, width, g_free);
+  g_signal_connect_swapped (label, "notify", G_CALLBACK (forget_width), width);
   gtk_widget_set_layout_manager (
     label, gtk_custom_layout_new (class->get_request_mode, measure_paragraph, class->size_allocate));
   return styled (label, styles);
