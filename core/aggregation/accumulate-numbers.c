@@ -25,16 +25,19 @@ add_exact_sum (TnMeasure *measure, TnMeasureBatch batch)
   TnExact sum = 0;
   guint32 count = 0;
 
-  for (; batch.is_one_group && batch.next < batch.count; batch.next++) {
-    const guint32 row = batch.rows[batch.next];
+  if (batch.is_one_group) {
+#pragma GCC unroll 4
+    for (gsize i = 0; i < batch.count; i++) {
+      const guint32 row = batch.rows[i];
 
-    if (batch.values.present[row]) {
-      overflowed |= __builtin_add_overflow (sum, batch.values.exact[row], &sum);
-      count++;
+      if (G_LIKELY (batch.values.present[row])) {
+        overflowed |= __builtin_add_overflow (sum, batch.values.exact[row], &sum);
+        count++;
+      }
     }
+    measure->overflowed |= overflowed | add_to_sum ((ExactSum *) (*batch.records + batch.offset), sum, count);
+    return TRUE;
   }
-  if (batch.is_one_group)
-    overflowed |= add_to_sum ((ExactSum *) (*batch.records + batch.offset), sum, count);
   for (ExactSum *slot; (slot = tn_next_slot (&batch)) != NULL;)
     overflowed |= add_to_sum (slot, batch.values.exact[batch.row], 1);
   measure->overflowed |= overflowed;

@@ -115,6 +115,7 @@ tn_key_filter_select (const TnKeyFilter *filter, const TnKeyRule *rule, const Tn
   /* The place past the span has no bit set either, so the commonest test needs no probes. */
   if (filter->is_bitmap) {
     tn_word_range_place (filter->range, rule, chunk, picks, probes.words);
+#pragma GCC unroll 8
     for (guint32 i = 0; i < count; i++) {
       rows[n_passed] = first + i;
       n_passed += words[probes.words[i] / 64] >> probes.words[i] % 64 & 1;

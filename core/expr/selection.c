@@ -231,12 +231,15 @@ select_by_entry (const TnTerm *term, TnBatch *batch, TnSelection rows, guint16 *
 
   const guint8 *verdicts = g_hash_table_lookup (batch->verdicts, term);
   indexes += batch->first;
-  for (guint i = 0; verdicts != NULL && i < rows.count; i++) {
+  if (verdicts == NULL)
+    return FALSE;
+#pragma GCC unroll 8
+  for (guint i = 0; i < rows.count; i++) {
     kept[count] = rows.rows[i];
     count += verdicts[(guint32) (indexes[rows.rows[i]] + 1)];
   }
   *n_kept = count;
-  return verdicts != NULL;
+  return TRUE;
 }
 
 gboolean

@@ -15,8 +15,12 @@ find_rows (const TnChunkPart *part, TnPicks picks, guint32 *spare)
     return (TnSheetRows){ part->rows != NULL ? part->rows->at + start : NULL, start, picks.count };
   for (guint32 i = 0; part->rows == NULL && i < picks.count; i++)
     spare[i] = start + picks.offsets[i];
-  for (guint32 i = 0; part->rows != NULL && i < picks.count; i++)
-    spare[i] = part->rows->at[start + picks.offsets[i]];
+
+  const guint32 *from = part->rows != NULL ? part->rows->at + start : NULL;
+  const gsize count = from != NULL ? picks.count : 0;
+#pragma GCC unroll 8
+  for (gsize i = 0; i < count; i++)
+    spare[i] = from[picks.offsets[i]];
   return (TnSheetRows){ spare, .count = picks.count };
 }
 

@@ -254,19 +254,24 @@ tn_chunk_new_alike (const TnChunk *chunk, guint32 n_rows)
 }
 
 static TnChunkRows *
-compose_rows (const TnChunkPart *part, const guint32 *rows, guint32 n_rows)
+compose_rows (const TnChunkPart *part, const guint32 *rows, guint32 n_rows, gboolean has_gaps)
 {
   TnChunkRows *composed = tn_chunk_rows_new (n_rows);
-  const guint32 first = part->first;
+  const guint32 first = part->first, *from = part->rows != NULL ? part->rows->at + first : NULL;
 
   if (composed == NULL)
     return NULL;
-  if (part->rows == NULL)
+  if (from == NULL) {
     for (guint32 i = 0; i < n_rows; i++)
       composed->at[i] = rows[i] == TN_NO_ROW ? TN_NO_ROW : first + rows[i];
-  else
+  } else if (has_gaps) {
     for (guint32 i = 0; i < n_rows; i++)
-      composed->at[i] = rows[i] == TN_NO_ROW ? TN_NO_ROW : part->rows->at[first + rows[i]];
+      composed->at[i] = rows[i] == TN_NO_ROW ? TN_NO_ROW : from[rows[i]];
+  } else {
+#pragma GCC unroll 8
+    for (gsize i = 0; i < n_rows; i++)
+      composed->at[i] = from[rows[i]];
+  }
   return composed;
 }
 
@@ -274,20 +279,21 @@ TnChunk *
 tn_chunk_take (const TnChunk *chunk, const guint32 *rows, guint32 n_rows)
 {
   g_autoptr (TnChunk) taken = tn_chunk_new_alike (chunk, n_rows);
+  const gboolean has_gaps = tn_rows_have_gaps (rows, n_rows);
   TnChunkRows *composed = NULL;
 
   for (guint i = 0; i < chunk->n_parts; i++) {
     const TnChunkPart *part = &chunk->parts[i];
     if (i == 0 || !same_rows (part, part - 1)) {
       rows_unref (composed);
-      if ((composed = compose_rows (part, rows, n_rows)) == NULL)
+      if ((composed = compose_rows (part, rows, n_rows, has_gaps)) == NULL)
         return NULL;
     }
     tn_chunk_append_part (taken, (TnChunkPart){ part->sheet, composed, 0 });
   }
   rows_unref (composed);
   for (guint i = 0; i < chunk->n_marks; i++) {
-    if ((composed = compose_rows (&chunk->marks[i].numbers, rows, n_rows)) == NULL)
+    if ((composed = compose_rows (&chunk->marks[i].numbers, rows, n_rows, has_gaps)) == NULL)
       return NULL;
     add_mark (taken, chunk->marks[i].table, composed, 0);
     rows_unref (composed);

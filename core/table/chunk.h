@@ -10,6 +10,18 @@
 /* In a list of rows: no partner, so blanks. */
 #define TN_NO_ROW G_MAXUINT32
 
+/* No row's number has the top bit, so only TN_NO_ROW can set them all. */
+static inline gboolean
+tn_rows_have_gaps (const guint32 *rows, guint32 count)
+{
+  guint32 bits = 0;
+
+#pragma GCC unroll 4
+  for (guint32 i = 0; i < count; i++)
+    bits |= rows[i];
+  return bits == TN_NO_ROW;
+}
+
 /* Rows to read at once, so that a batch's texts and keys stay in the first-level cache. */
 #define TN_BATCH 512U
 /* A good size for a chunk that a block makes. */

@@ -182,12 +182,10 @@ void
 tn_typed_read (const TnTyped *typed, TnSheetRows rows, TnWords *words)
 {
   const TnTyped from = *typed;
-  guint32 gaps = 0;
+  const gboolean has_gaps = rows.list != NULL && tn_rows_have_gaps (rows.list, rows.count);
 
   words->values = rows.list != NULL ? words->own_values : from.values + rows.first;
-  for (guint32 i = 0; rows.list != NULL && i < rows.count; i++)
-    gaps |= rows.list[i];
-  words->present = from.validity != NULL || gaps == TN_NO_ROW ? words->own_present : NULL;
+  words->present = from.validity != NULL || has_gaps ? words->own_present : NULL;
   if (rows.list == NULL) {
     for (guint32 i = 0; words->present != NULL && i < rows.count; i++)
       words->own_present[i] = (guint8) tn_typed_has_value (&from, rows.first + i);
