@@ -1,5 +1,7 @@
 #include "aggregation/partitions.h"
 
+#include "values/digit-kernel.h"
+
 #define MOST_BITS 4U
 #define LEAST_SHARED_BITS 3U
 /* A chunk is added up apart if its ids are below this, and it has this many rows for each group. */
@@ -101,19 +103,6 @@ number_groups (const guint32 *ids, guint32 n_rows, TnArena *arena, Fold *fold, g
   return TRUE;
 }
 
-static guint32
-list_group (const guint16 *places, guint32 first, guint32 count, guint32 group, guint32 *rows)
-{
-  guint32 n_listed = 0;
-
-#pragma GCC unroll 4
-  for (guint32 row = first; row < first + count; row++) {
-    rows[n_listed] = row;
-    n_listed += places[row] == group;
-  }
-  return n_listed;
-}
-
 static gboolean
 fold_rows (const TnGroupPartitions *partitions, const Load *load, const guint16 *places, TnArena *arena,
            Fold *fold)
@@ -122,14 +111,15 @@ fold_rows (const TnGroupPartitions *partitions, const Load *load, const guint16 
   char *const all = fold->records =
     memset (tn_arena_alloc (arena, fold->n_groups * size), 0, fold->n_groups * size);
   char *records[TN_BATCH];
-  guint32 rows[TN_BATCH + 1];
+  guint32 rows[TN_BATCH + 16];
 
   fold->measures = g_memdup2 (partitions->blank_measures, partitions->n_measures * sizeof (TnMeasure));
   for (guint32 first = 0; first < load->count; first += TN_BATCH) {
     const guint32 count = MIN (TN_BATCH, load->count - first);
 
     for (guint32 group = 0; fold->n_groups <= FEW_GROUPS && group < fold->n_groups; group++) {
-      const guint32 n_own = list_group (places, first, count, group, rows);
+      const guint32 n_own =
+        tn_best_kernel (tn_digit_kernel)->list_equal (places, first, count, (guint16) group, rows);
 
       for (guint32 i = 0; i < n_own; i++)
         records[i] = all + group * size;

@@ -164,8 +164,8 @@ evaluate_linear (TnKernel kernel, const TnTerm *term, TnBatch *batch, TnSelectio
                         tn_apply_kernel (kernel, term, batch, rows, args, out));
 }
 
-static gboolean
-evaluate_sum (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *out)
+gboolean
+tn_evaluate_sum (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *out)
 {
   if (is_integer_with_constant (term) && term->args[1]->value.exact != G_MININT64)
     return evaluate_linear (add_integers, term, batch, rows, 1,
@@ -188,8 +188,8 @@ evaluate_sum (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *ou
   return surplus == 0 || tn_apply_kernel (add_exact, term, batch, rows, args, out);
 }
 
-static gboolean
-evaluate_product (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *out)
+gboolean
+tn_evaluate_product (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *out)
 {
   if (is_integer_with_constant (term))
     return evaluate_linear (multiply_exact, term, batch, rows, (gint64) term->args[1]->value.exact, 0, out);
@@ -225,7 +225,7 @@ check_product (TnChecker *checker, TnTerm *term, TnType a, TnType b)
                             "38. Round a part of it, or use cast(… as float).",
                             a.scale + b.scale);
   term->type = tn_exact_type (MAX (a.kind, b.kind), a.scale + b.scale, a.digits + b.digits);
-  term->evaluate = evaluate_product;
+  term->evaluate = tn_evaluate_product;
   return term;
 }
 
@@ -244,7 +244,7 @@ check_exact (TnChecker *checker, TnTerm *term, TnSyntaxKind operation)
   term->factors[0] = tn_powers_of_ten[scale - a.scale];
   term->factors[1] = tn_powers_of_ten[scale - b.scale] * (operation == TN_SYNTAX_SUBTRACT ? -1 : 1);
   if (adds)
-    term->evaluate = evaluate_sum;
+    term->evaluate = tn_evaluate_sum;
   else
     term->evaluate = evaluate_division;
   return term;

@@ -169,11 +169,12 @@ static void
 count_divisions_by_zero (const TnBatch *batch, TnEvaluation *evaluation)
 {
   for (guint row = 0; batch->any_divided_by_zero && row < batch->count; row++) {
+    if (!batch->divided_by_zero[row])
+      continue;
+
     const guint32 number =
       evaluation->rows != NULL ? evaluation->rows[batch->first + row] : batch->first + row;
-
-    if (batch->divided_by_zero[row] &&
-        (evaluation->n_divided_by_zero++ == 0 || number < evaluation->first_divided_by_zero))
+    if (evaluation->n_divided_by_zero++ == 0 || number < evaluation->first_divided_by_zero)
       evaluation->first_divided_by_zero = number;
   }
 }
@@ -269,15 +270,19 @@ make_typed (const TnExpression *expression, const TnChunk *chunk, TnEvaluation *
   const TnType type = expression->root->type;
   g_autoptr (TnCells) cells =
     type.kind != TN_TEXT && type.kind != TN_ANY ? tn_cells_new_typed (type, n_rows, FALSE) : NULL;
+  gboolean fits_words = tn_term_may_fit_words (expression->root);
   g_auto (TnBatch) batch = { 0 };
+  guint8 present[TN_BATCH];
 
   for (guint32 first = 0; cells != NULL && first < n_rows; first += TN_BATCH) {
     const TnSelection rows = tn_batch_start (&batch, chunk, first, MIN (TN_BATCH, n_rows - first));
-    TnVector vector;
+    TnWord *words = cells->typed->values + first;
+    TnVector vector = { .present = present };
     guint32 n_values = 0;
 
-    if (!tn_term_evaluate (expression->root, &batch, rows, &vector) ||
-        !store_words (vector, rows.count, type, cells->typed->values + first) ||
+    fits_words = fits_words && tn_term_evaluate_words (expression->root, &batch, words, present);
+    if (!(fits_words || (tn_term_evaluate (expression->root, &batch, rows, &vector) &&
+                         store_words (vector, rows.count, type, words))) ||
         !tn_cells_set_blanks (cells, first, rows.count, vector.present))
       return NULL;
     count_divisions_by_zero (&batch, evaluation);

@@ -39,4 +39,5 @@ core_sources += files(
   'syntax.c',
   'term.c',
   'value-set.c',
+  'words.c',
 )

@@ -206,6 +206,16 @@ place (const TnWord *restrict words, guint count, gint64 least, guint32 most, gu
     places[i] = (guint32) MIN ((guint64) words[i] - (guint64) least, most);
 }
 
+/* Lists those of a stride's first `count` whose byte is zero. */
+static inline guint
+list_zeros (const char *bytes, guint first, guint count, guint32 *indexes)
+{
+  const guint64 zeros = vector_equal (bytes, 0) & tn_low_bits (count);
+
+  mask_list (indexes, zeros, first);
+  return (guint) __builtin_popcountll (zeros);
+}
+
 static guint
 list_within (const TnWord *words, guint count, gint64 least, guint64 span, guint32 *indexes)
 {
@@ -217,9 +227,23 @@ list_within (const TnWord *words, guint count, gint64 least, guint64 span, guint
 
     for (guint i = 0; i < n_here; i++)
       outside[i] = (char) ((guint64) words[(gsize) first + i] - (guint64) least > span);
-    const guint64 inside = vector_equal (outside, 0) & tn_low_bits (n_here);
-    mask_list (indexes + n_listed, inside, first);
-    n_listed += (guint) __builtin_popcountll (inside);
+    n_listed += list_zeros (outside, first, n_here, indexes + n_listed);
+  }
+  return n_listed;
+}
+
+static guint
+list_equal (const guint16 *numbers, guint first, guint count, guint16 wanted, guint32 *indexes)
+{
+  guint n_listed = 0;
+
+  for (const guint end = first + count; first < end; first += STRIDE) {
+    const guint n_here = MIN (STRIDE, end - first);
+    char differs[STRIDE] = { 0 };
+
+    for (guint i = 0; i < n_here; i++)
+      differs[i] = (char) (numbers[(gsize) first + i] != wanted);
+    n_listed += list_zeros (differs, first, n_here, indexes + n_listed);
   }
   return n_listed;
 }
@@ -424,4 +448,4 @@ read_dates (const TnText *texts, guint count, TnExact *values, guint8 *present)
 
 const TnDigitKernel TN_KERNEL (tn_digit_kernel) = { tally_numbers, check_dates, read_numbers, read_floats,
                                                     read_dates,    widen,       narrow,       compare,
-                                                    place,         list_within, rank };
+                                                    place,         list_within, list_equal,   rank };

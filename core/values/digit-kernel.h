@@ -31,6 +31,8 @@ typedef struct {
   /* Lists the indexes of those that are at most `span` above `least`, and returns their count. It may write
    * 16 more. */
   guint (*list_within) (const TnWord *words, guint count, gint64 least, guint64 span, guint32 *indexes);
+  /* The same for those from `first` on that are `wanted`. */
+  guint (*list_equal) (const guint16 *numbers, guint first, guint count, guint16 wanted, guint32 *indexes);
   /* `bits` has 32 bits and the count of those before them. Replaces each place with the count of the bits
    * before its own, or with G_MAXUINT32 if that is clear. */
   void (*rank) (const guint32 (*bits)[2], guint32 *places, guint count);

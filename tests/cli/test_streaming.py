@@ -85,16 +85,18 @@ class Streaming(Case):
 
     def test_one_group_of_all_the_rows_goes_in_slices(self):
         self.written(node("numbered", "window", {"table": "large"}, orderBy=[{"column": "key", "descending": True}],
-                          columns=[{"function": "rowNumber"}, {"function": "count"}]))
+                          columns=[{"function": "rowNumber"}, {"function": "count"},
+                                   {"function": "fillUp", "column": "key"}]))
         self.assertEqual(self.last_row(), f"{N_KEYS - 1},{FILLER},{N_COPIES},{N_KEYS * N_COPIES}")
 
     def test_what_cannot_be_cut_up_pages_within_a_budget(self):
-        self.tenon("window", "large.csv", "--columns", "fillUp(key),n = rowNumber", "--memory", "64MB", "-o", "out.csv")
+        self.tenon("window", "large.csv", "--columns", "n = rowNumber,n = max(n)", "--memory", "64MB", "-o", "out.csv")
         self.assertEqual(self.last_row(), f"{N_KEYS - 1},{FILLER},{N_KEYS * N_COPIES}")
 
     def test_what_cannot_page_is_refused_with_the_sizes(self):
         done = self.run_capped(node("numbered", "window", {"table": "large"},
-                                    columns=[{"function": "fillUp", "column": "key"}]))
+                                    columns=[{"name": "n", "function": "rowNumber"},
+                                             {"function": "max", "column": "n"}]))
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stderr, r"error: numbered: .* about 2\d\d\.\d\sMB while only .* use `--memory`")
 

@@ -46,6 +46,12 @@ def main(tenon):
              [["few" if cell == "many" else cell for cell in row] for row in rows], "1 cell"),
         ):
             check(tenon, str(table), *job)
+        # Products that begin well within 64 bits and end beyond them, with blanks among them.
+        pairs = [((-3) ** (number // 600), number % 7 - 3 if number % 11 else "") for number in range(20000)]
+        table.write_text("a,b\n" + "".join(f"{a},{b}\n" for a, b in pairs))
+        check(tenon, str(table), ["formula", "--columns", "x = (a * 1000.0 - b) * (2 - b) + 7"],
+              [[str(a), str(b), f"{(a * 1000 - b) * (2 - b) + 7}.0" if b != "" else ""] for a, b in pairs])
+        check(tenon, str(table), ["formula", "--columns", "x = a * 5000 - a * 5000"], None, "row 19,201")
         # Every length around the ends of MD5's blocks, with unlike lengths side by side.
         texts = ["".join(chr(97 + i % 26) for i in range(number * 37 % 200)) for number in range(200)]
         table.write_text("id,text\n" + "".join(f"1,{text}\n" for text in texts))

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 
-#define BLOCK_ROWS ((guint32) TN_PIECE (16384))
+#define BLOCK_ROWS ((guint32) TN_PIECE (32768))
 
 typedef struct {
   guint group;
