@@ -33,15 +33,6 @@ read_floats (const TnMeasureSource *source, const TnChunk *chunk, TnMeasured *va
   }
 }
 
-/* TnInputPart.firsts, or NULL. */
-static const guint8 *
-firsts_of (const TnMeasureSource *source, const TnJob *job)
-{
-  return source->form == TN_FORM_PAIR && job->part != NULL && job->part->firsts != NULL
-           ? job->part->firsts[source->column]
-           : NULL;
-}
-
 /* A group's id makes a shorter key than its cells would. */
 static gboolean
 read_pairs (const TnMeasureSource *source, const TnStep *step, const TnChunk *chunk, const guint32 *ids,
@@ -82,7 +73,7 @@ read_values (const TnMeasureSource *source, const TnStep *step, const TnChunk *c
     tn_normalize (values->composed, n_rows, 0, arena);
     break;
   case TN_FORM_PAIR:
-    values->pairs = firsts_of (source, step->job) == NULL ? tn_arena_new (arena, guint32, n_rows) : NULL;
+    values->pairs = source->firsts == NULL ? tn_arena_new (arena, guint32, n_rows) : NULL;
     if (values->pairs != NULL && !read_pairs (source, step, chunk, ids, values->pairs))
       return FALSE;
     break;
@@ -114,9 +105,7 @@ tn_measure_source_read (TnMeasureSource *source, const TnStep *step, const TnChu
   for (guint32 row = 0; row < n_rows; row++)
     n_blanks += !values->present[row];
   __atomic_fetch_add (&source->n_blanks, n_blanks, __ATOMIC_RELAXED);
-
-  const guint8 *firsts = firsts_of (source, step->job);
-  for (guint64 row = step->first_row; firsts != NULL && row < step->first_row + n_rows; row++)
-    values->present[row - step->first_row] &= firsts[row / 8] >> row % 8;
+  for (guint64 row = step->first_row; source->firsts != NULL && row < step->first_row + n_rows; row++)
+    values->present[row - step->first_row] &= source->firsts[row / 8] >> row % 8;
   return TRUE;
 }

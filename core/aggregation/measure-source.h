@@ -11,6 +11,7 @@ typedef struct {
   gboolean needs_texts;
   gboolean needs_pairs; /* for more than to count them all */
   TnDictionary *pairs;  /* for TN_FORM_PAIR */
+  const guint8 *firsts; /* or NULL: as in TnInputPart, and then it needs no pairs */
   guint64 n_blanks;
 } TnMeasureSource;
 

@@ -153,25 +153,44 @@ tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, cons
   g_array_append_val (summary->measures, measure);
 }
 
-void
-tn_summary_allow_parts (TnSummary *summary, TnPlan *plan)
+static gboolean
+is_counted (const TnMeasureSource *source)
+{
+  return source->form == TN_FORM_PAIR && !source->needs_pairs;
+}
+
+const guint8 *
+tn_summary_list_counted (TnSummary *summary, guint n_columns)
 {
   for (guint i = 0; i < summary->sources->len; i++) {
     const TnMeasureSource *source = &g_array_index (summary->sources, TnMeasureSource, i);
 
-    if (source->form != TN_FORM_PAIR || source->needs_pairs)
+    if (!is_counted (source))
       continue;
     if (summary->counted == NULL)
-      summary->counted = g_new0 (guint8, plan->inputs[0].schema->n_columns);
+      summary->counted = g_new0 (guint8, n_columns);
     summary->counted[source->column] = TRUE;
   }
-  tn_plan_allow_parts (plan,
-                       (TnParting){ { tn_grouping_rule (&summary->grouping) }, .counted = summary->counted });
+  return summary->counted;
+}
+
+void
+tn_summary_use_firsts (TnSummary *summary, guint column, const guint8 *firsts)
+{
+  for (guint i = 0; i < summary->sources->len; i++) {
+    TnMeasureSource *source = &g_array_index (summary->sources, TnMeasureSource, i);
+
+    if (is_counted (source) && source->column == column)
+      source->firsts = firsts;
+  }
 }
 
 gboolean
 tn_summary_prepare (TnSummary *summary, const TnJob *job)
 {
+  for (guint column = 0;
+       job->part != NULL && job->part->firsts != NULL && column < job->inputs[0].schema->n_columns; column++)
+    tn_summary_use_firsts (summary, column, job->part->firsts[column]);
   tn_grouping_watch (&summary->grouping, job);
   return tn_summary_start (summary, job);
 }

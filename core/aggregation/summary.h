@@ -12,8 +12,10 @@ TnSummary *tn_summary_new (TnGrouping *grouping, const char *setting);
 void tn_summary_free (TnSummary *summary);
 const TnGrouping *tn_summary_grouping (const TnSummary *summary);
 void tn_summary_add_measure (TnSummary *summary, TnPlan *plan, const char *name, const TnMeasureSpec *spec);
-/* After the measures, for a block whose result it is. */
-void tn_summary_allow_parts (TnSummary *summary, TnPlan *plan);
+/* After the measures: TnParting.counted, for an input of so many columns. */
+const guint8 *tn_summary_list_counted (TnSummary *summary, guint n_columns);
+/* A counted column's TnInputPart.firsts, which tn_summary_prepare takes from the job. */
+void tn_summary_use_firsts (TnSummary *summary, guint column, const guint8 *firsts);
 
 /* For the block's functions of the same names. */
 gboolean tn_summary_prepare (TnSummary *summary, const TnJob *job);

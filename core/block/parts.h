@@ -19,7 +19,8 @@ typedef struct TnRowOrder TnRowOrder;
 typedef struct TnSortKey TnSortKey;
 
 /* How a block can take a key whose rows in its last input memory cannot hold. */
-typedef struct {
+typedef struct TnSlicing TnSlicing;
+struct TnSlicing {
   const TnRowOrder *order; /* that it goes through them in, which may have no keys; NULL if it cannot */
 
   /* With one input. */
@@ -27,13 +28,16 @@ typedef struct {
   const guint8 *sought; /* or NULL: for each column, whether it has to see the next row that has a value */
   gboolean keeps_ties;  /* in one slice */
   gboolean surveys,
-    surveys_in_order; /* it wants to see all the rows first: in the table's order, or in that */
+    surveys_in_order;    /* it wants to see all the rows first: in the table's order, or in that */
+  const guint8 *counted; /* as in TnParting */
+  const TnSlicing *then; /* or NULL: another pass, over the rows that this one gives */
+  TnSchema *schema;      /* of those */
 
   /* With two. */
   gboolean meets_ends;        /* the other input's rows need meet only the first and the last of them */
   gboolean meets_all;         /* but any one of those is a partner of them all */
   const TnSortKey *other_key; /* or NULL: they need meet only the nearest to their value of this */
-} TnSlicing;
+};
 
 typedef enum { TN_SLICE_OWN, TN_SLICE_SURVEYED, TN_SLICE_SURVEYED_IN_ORDER } TnSliceRound;
 
@@ -47,7 +51,8 @@ typedef enum { TN_SLICE_OWN, TN_SLICE_SURVEYED, TN_SLICE_SURVEYED_IN_ORDER } TnS
 typedef struct {
   guint32 n_all, n_earlier; /* rows of the key, and those in the slices before */
   guint32 start, end;       /* of its own, which are the only ones to give */
-  TnSliceRound round;       /* in a survey it gives none */
+  guint pass;
+  TnSliceRound round; /* in a survey it gives none */
 
   /* The block's to set. */
   TnChunk *kept;    /* rows of the input, in order, for the next slice to begin with */
@@ -59,7 +64,8 @@ typedef struct {
   TnKeyRule rules[TN_MAX_PARTED]; /* of each input */
   guint leading; /* the input whose order the outputs have; rows from the other one alone come last */
   const TnKeyPart *listed; /* a column whose values every part has to know, or NULL */
-  const guint8 *counted;   /* or NULL: for each column, whether it only has to tell each key's values apart */
+  const guint8 *counted;   /* or NULL: for each column, whether it only has to tell the values apart, within a
+                              key and listed value */
   gboolean
     revisits; /* after the parts, all the rows go through the node's own job, whose result comes last */
   const TnRowOrder *order; /* in place of all that: the result is the input in this order */

@@ -145,7 +145,9 @@ plan (TnPlan *plan, SummarizeState *state, const SummarizeSettings *settings)
   for (guint i = 0; i < settings->measures.length; i++)
     if (!plan_measure (plan, state, &tn_list_items (settings->measures, Measure)[i]))
       return FALSE;
-  tn_summary_allow_parts (state->summary, plan);
+  tn_plan_allow_parts (plan, (TnParting){ { tn_grouping_rule (tn_summary_grouping (state->summary)) },
+                                          .counted = tn_summary_list_counted (
+                                            state->summary, plan->inputs[0].schema->n_columns) });
   plan->traced = TRUE;
   return TRUE;
 }

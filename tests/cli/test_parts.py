@@ -65,6 +65,8 @@ def make_steps(rng):
                {"function": "first", "column": "name"}, {"function": "next", "column": "id", "rows": 200},
                {"function": "fillDown", "column": "real"}, {"name": "amount", "function": "rowNumber"},
                {"name": "i", "expression": "previous(amount, 3) + previous(real)"},
+               {"function": "countDistinct", "column": "amount"}, {"name": "real", "function": "next", "column": "real"},
+               {"function": "first", "column": "id", "where": "cast(if(id % 197 = 5, note, '1') as integer) > 0"},
                {"name": "id", "expression": "cast(if(id % 97 = 5, note, '1') as integer) + id"}]
     ranges = rng.choice([[], [], [{"left": "day", "op": "<", "right": "day"}],
                          [{"left": "name", "op": "<>", "right": "name"}],
@@ -76,11 +78,12 @@ def make_steps(rng):
         ["result"]
     yield "pivot", {"by": some(rng, ["id", "code", "name"]), "totals": rng.random() < 0.5, "namesFrom": rng.choice(["day", "amount"]),
                     "valuesFrom": "real", "columnOrder": rng.choice(["appearance", "sorted"]),
-                    **rng.choice([{}, {"function": "sum"}, {"function": "count"}])}, ["result"]
+                    **rng.choice([{}, {"function": "sum"}, {"function": "count"},
+                                  {"function": "countDistinct"}])}, ["result"]
     yield "distinct", {"by": rng.choice([[], some(rng, KEYS), ["code"]]), "keep": rng.choice(["first", "last"]),
                        "ignore": rng.choice([[], ["case"]])}, ["result", "duplicates"]
     for by in some(rng, KEYS), ["code"], [], []:
-        columns = some(rng, windows, 4)
+        columns = some(rng, windows, 6)
         is_ranked = any("ank" in column.get("function", "") for column in columns)
         keys = [{"column": "day", "descending": rng.random() < 0.5}] \
             if any("span" in column or "months" in column for column in columns) else \

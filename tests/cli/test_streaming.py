@@ -90,15 +90,21 @@ class Streaming(Case):
         self.assertEqual(self.last_row(), f"{N_KEYS - 1},{FILLER},{N_COPIES},{N_KEYS * N_COPIES}")
 
     def test_what_cannot_be_cut_up_pages_within_a_budget(self):
-        self.tenon("window", "large.csv", "--columns", "n = rowNumber,n = max(n)", "--memory", "64MB", "-o", "out.csv")
+        self.write("one.csv", "name\nall\n")
+        self.tenon("crossJoin", "one.csv", "large.csv", "--memory", "64MB", "-o", "out.csv")
+        self.assertEqual(hashlib.sha1((self.folder / "out.csv").read_bytes()).hexdigest(),
+                         digest("name,key,filler\n", rows("all,{key},{filler}")))
+
+    def test_a_measure_of_a_made_column_goes_in_slices_too(self):
+        self.written(node("numbered", "window", {"table": "large"},
+                          columns=[{"name": "n", "function": "rowNumber"},
+                                   {"name": "n", "function": "max", "column": "n"}]))
         self.assertEqual(self.last_row(), f"{N_KEYS - 1},{FILLER},{N_KEYS * N_COPIES}")
 
     def test_what_cannot_page_is_refused_with_the_sizes(self):
-        done = self.run_capped(node("numbered", "window", {"table": "large"},
-                                    columns=[{"name": "n", "function": "rowNumber"},
-                                             {"function": "max", "column": "n"}]))
+        done = self.run_capped(node("paired", "crossJoin", {"left": "small", "right": "large"}))
         self.assertEqual(done.returncode, 1)
-        self.assertRegex(done.stderr, r"error: numbered: .* about 2\d\d\.\d\sMB while only .* use `--memory`")
+        self.assertRegex(done.stderr, r"error: paired: .* about 2\d\d\.\d\sMB while only .* use `--memory`")
 
     def test_a_full_disk_names_the_folder_and_loses_nothing(self):
         self.write("out.csv", "as it was\n")

@@ -102,11 +102,6 @@ plan_grouping (TnPlan *plan, PivotState *state, const PivotSettings *settings, T
   state->spread.parts = state->parts = g_new (TnKeyPart, grouping->n_parts);
   for (guint i = 0; i < grouping->n_parts; i++)
     state->parts[i] = (TnKeyPart){ i, grouping->parts[i].type, 0 };
-  /* A column's total is measured over all the rows. */
-  tn_plan_allow_parts (plan,
-                       (TnParting){ { { grouping->parts, state->spread.n_row_parts, TN_BLANK_IS_A_VALUE } },
-                                    .listed = &grouping->parts[state->spread.n_row_parts],
-                                    .revisits = settings->totals });
   return TRUE;
 }
 
@@ -203,6 +198,21 @@ plan_totals (TnPlan *plan, PivotState *state, const char *name)
     plan->outputs[0].schema->columns[0].type = tn_type_of (TN_TEXT);
 }
 
+/* A column's total is measured over all the rows. */
+static void
+allow_parts (TnPlan *plan, const PivotState *state)
+{
+  const TnKeyPart *parts = tn_summary_grouping (state->summary)->parts;
+  const guint n_row_parts = state->spread.n_row_parts;
+
+  if (n_row_parts > 0)
+    tn_plan_allow_parts (plan, (TnParting){ { { parts, n_row_parts, TN_BLANK_IS_A_VALUE } },
+                                            .listed = &parts[n_row_parts],
+                                            .counted = tn_summary_list_counted (
+                                              state->summary, plan->inputs[0].schema->n_columns),
+                                            .revisits = state->settings->totals });
+}
+
 static gboolean
 plan (TnPlan *plan, PivotState *state, const PivotSettings *settings)
 {
@@ -219,6 +229,7 @@ plan (TnPlan *plan, PivotState *state, const PivotSettings *settings)
   plan_values (plan, state, name);
   if (settings->totals)
     plan_totals (plan, state, name);
+  allow_parts (plan, state);
   return TRUE;
 }
 

@@ -114,6 +114,11 @@ add_to_measure (TnWindowColumn *window, const TnWindowRows *rows, const TnChunk 
       return FALSE;
     tn_chunk_add_columns (measured, truths);
   }
+  if (window->has_failed)
+    return TRUE;
+  if (rows->slice != NULL && window->measure.column != TN_NO_COLUMN)
+    tn_summary_use_firsts (window->summary, window->measure.column,
+                           rows->job->part->firsts[window->sliced_column]);
   if (tn_window_round (window, rows->order) == TN_SLICE_SURVEYED_IN_ORDER) {
     g_autoptr (TnChunk) unordered = measured;
 
@@ -132,7 +137,10 @@ static gboolean
 measure_groups (TnWindowColumn *window, const TnWindowRows *rows, const TnChunk *table)
 {
   if (rows->slice != NULL && rows->slice->round != TN_SLICE_OWN)
-    return add_to_measure (window, rows, table);
+    return add_to_measure (window, rows, table) || !(window->has_failed = TRUE);
+  /* The survey has said why. */
+  if (window->has_failed)
+    return !(rows->slice->is_last = TRUE);
   if (rows->slice == NULL && !add_to_measure (window, rows, table))
     return FALSE;
   if (window->summary != NULL)

@@ -4,24 +4,14 @@
 
 #include "base/limits.h"
 
-/* As the windows before this one have left it. Theirs are not known for the rows after a slice, or in a
- * survey. */
-static gboolean
-is_input (const TnWindowColumn *windows, const TnWindowColumn *window, guint column)
+/* The last of the windows before this one to write the column, or NULL. */
+static const TnWindowColumn *
+find_maker (const TnWindowColumn *windows, const TnWindowColumn *window, guint column)
 {
-  for (const TnWindowColumn *earlier = windows; earlier < window; earlier++)
-    if (earlier->writes == column)
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-reads_only_input (const TnWindowColumn *windows, const TnWindowColumn *window)
-{
-  for (guint column = 0; column < window->n_seen; column++)
-    if (window->reads[column] && !is_input (windows, window, column))
-      return FALSE;
-  return TRUE;
+  while (window-- > windows)
+    if (window->writes == column)
+      return window;
+  return NULL;
 }
 
 static gboolean
@@ -29,25 +19,6 @@ keeps_source (const TnWindowColumn *window)
 {
   return window->function == TN_WINDOW_FILL_DOWN ||
          (window->function == TN_WINDOW_RUNNING && tn_measure_picks_a_cell (window->measure.function));
-}
-
-static gboolean
-reach_neighbours (const TnWindowColumn *windows, const TnWindowColumn *window, TnWindowReach *reach,
-                  TnSlicing *slicing)
-{
-  const GArray *neighbours = window->calculation.context.neighbours;
-
-  for (guint i = 0; i < neighbours->len; i++) {
-    const TnNeighbour neighbour = g_array_index (neighbours, TnNeighbour, i);
-    guint32 *side = neighbour.offset < 0 ? &reach->n_behind : &slicing->n_ahead;
-
-    if (neighbour.column == TN_NO_COLUMN)
-      continue;
-    if (neighbour.offset > 0 && !is_input (windows, window, neighbour.column))
-      return FALSE;
-    *side = (guint32) CLAMP ((guint64) ABS (neighbour.offset), *side, TN_MAX_ROWS);
-  }
-  return TRUE;
 }
 
 TnSliceRound
@@ -59,47 +30,142 @@ tn_window_round (const TnWindowColumn *window, const TnRowOrder *order)
                                                                                   : TN_SLICE_SURVEYED;
 }
 
-/* FALSE if it needs rows that no slice can have. */
-static gboolean
-find_reach (const TnWindowColumn *windows, const TnWindowColumn *window, TnWindowReach *reach,
-            TnSlicing *slicing)
+gboolean
+tn_window_needs_order (const TnWindowColumn *window, const TnRowOrder *order)
 {
-  const gboolean is_in_order = tn_window_round (window, slicing->order) == TN_SLICE_SURVEYED_IN_ORDER;
+  if (window->function == TN_WINDOW_FORMULA)
+    return window->calculation.context.neighbours->len > 0;
+  return tn_window_round (window, order) != TN_SLICE_SURVEYED;
+}
+
+/* How far a formula looks ahead, or with a `sign` of -1 behind. */
+static guint32
+reach_of (const TnWindowColumn *window, int sign)
+{
+  const GArray *neighbours = window->calculation.context.neighbours;
+  gint64 reach = 0;
+
+  for (guint i = 0; i < neighbours->len; i++)
+    if (g_array_index (neighbours, TnNeighbour, i).column != TN_NO_COLUMN)
+      reach = MAX (reach, sign * (gint64) g_array_index (neighbours, TnNeighbour, i).offset);
+  return (guint32) MIN (reach, TN_MAX_ROWS);
+}
+
+/* What a pass makes is not known for the rows after a slice, or in a survey. */
+static gboolean
+needs_another_pass (const TnWindowColumn *first, const TnWindowColumn *window)
+{
+  const TnWindowFunction function = window->function;
+  const gboolean sees_later = function == TN_WINDOW_MEASURE || function == TN_WINDOW_NEXT ||
+                              function == TN_WINDOW_FILL_UP ||
+                              (function == TN_WINDOW_FORMULA && reach_of (window, 1) > 0);
+
+  for (guint column = 0; sees_later && column < window->n_seen; column++)
+    if (window->reads[column] && find_maker (first, window, column) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+add_to_pass (TnWindowPass *pass, const TnWindowColumn *window, const TnRowOrder *order)
+{
+  TnSlicing *slicing = &pass->slicing;
+  guint32 behind = 0, ahead = 0;
 
   switch (window->function) {
   case TN_WINDOW_FORMULA:
-    return reach_neighbours (windows, window, reach, slicing);
+    behind = reach_of (window, -1);
+    ahead = reach_of (window, 1);
+    break;
   case TN_WINDOW_MEASURE:
-    *(is_in_order ? &slicing->surveys_in_order : &slicing->surveys) = TRUE;
-    /* A condition's first fault is looked for in the table's order. */
-    return reads_only_input (windows, window) && !(is_in_order && window->calculation.expression != NULL);
+    *(tn_window_round (window, order) == TN_SLICE_SURVEYED ? &slicing->surveys : &slicing->surveys_in_order) =
+      TRUE;
+    if (tn_summary_list_counted (window->summary, window->n_seen) != NULL)
+      pass->counted[window->sliced_column] = TRUE;
+    break;
   case TN_WINDOW_FILL_UP:
-    reach->sought[window->measure.column] = TRUE;
-    return reads_only_input (windows, window);
+    pass->sought[window->sliced_column] = TRUE;
+    break;
   case TN_WINDOW_NEXT:
-    slicing->n_ahead = MAX (slicing->n_ahead, window->reach);
-    return reads_only_input (windows, window);
+    ahead = window->reach;
+    break;
   case TN_WINDOW_PREVIOUS:
-    reach->n_behind = MAX (reach->n_behind, window->reach);
-    return TRUE;
+    behind = window->reach;
+    break;
   default:
-    reach->n_behind = MAX (reach->n_behind, (guint32) tn_window_needs_ties (window->function));
+    behind = (guint32) tn_window_needs_ties (window->function);
     slicing->keeps_ties |= window->span > 0;
-    return TRUE;
   }
+  if (tn_window_needs_order (window, order))
+    slicing->order = order;
+  slicing->n_ahead = MAX (slicing->n_ahead, ahead);
+  pass->n_behind = MAX (pass->n_behind, behind);
+  pass->end++;
 }
 
-TnSlicing
-tn_windows_plan_slices (const TnWindowColumn *windows, guint n_windows, const TnRowOrder *order,
-                        TnWindowReach *reach)
+static void
+clear_pass (gpointer data)
 {
-  reach->sought = g_new0 (guint8, windows[n_windows - 1].n_seen + 1);
+  TnWindowPass *pass = data;
 
-  TnSlicing slicing = { order, .sought = reach->sought };
-  for (const TnWindowColumn *window = windows; window < windows + n_windows; window++)
-    if (!find_reach (windows, window, reach, &slicing))
-      return (TnSlicing){ 0 };
-  return slicing;
+  tn_schema_unref (pass->slicing.schema);
+  g_free (pass->sought);
+  g_free (pass->counted);
+}
+
+static TnWindowPass *
+add_pass (GArray *passes, guint first, guint n_columns)
+{
+  TnWindowPass pass = { { .order = &tn_table_order },
+                        first,
+                        first,
+                        .sought = g_new0 (guint8, n_columns),
+                        g_new0 (guint8, n_columns) };
+
+  pass.slicing.sought = pass.sought;
+  pass.slicing.counted = pass.counted;
+  g_array_append_val (passes, pass);
+  return &g_array_index (passes, TnWindowPass, passes->len - 1);
+}
+
+static TnSchema *
+list_results (const TnSchema *input, const TnWindowColumn *windows, guint n_windows)
+{
+  TnSchema *schema = tn_schema_new ();
+
+  for (guint column = 0; column < input->n_columns + n_windows; column++) {
+    g_autofree char *name = g_strdup_printf ("%u", column);
+
+    tn_schema_add (schema, name,
+                   column < input->n_columns ? input->columns[column].type
+                                             : windows[column - input->n_columns].measure.result);
+  }
+  return schema;
+}
+
+GArray *
+tn_windows_plan_passes (TnWindowColumn *windows, guint n_windows, const TnSchema *input,
+                        const TnRowOrder *order)
+{
+  GArray *passes = g_array_new (FALSE, FALSE, sizeof (TnWindowPass));
+  TnWindowPass *pass = add_pass (passes, 0, input->n_columns + 1);
+
+  g_array_set_clear_func (passes, clear_pass);
+  for (guint i = 0; i < n_windows; i++) {
+    const TnWindowColumn *maker = find_maker (windows, &windows[i], windows[i].measure.column);
+
+    if (needs_another_pass (&windows[pass->first], &windows[i])) {
+      pass->slicing.schema = list_results (input, windows, i);
+      pass = add_pass (passes, i, input->n_columns + i);
+    }
+    windows[i].sliced_column =
+      maker != NULL ? input->n_columns + (guint) (maker - windows) : windows[i].measure.column;
+    add_to_pass (pass, &windows[i], order);
+  }
+  for (guint i = 1; i < passes->len; i++)
+    g_array_index (passes, TnWindowPass, i - 1).slicing.then =
+      &g_array_index (passes, TnWindowPass, i).slicing;
+  return passes;
 }
 
 void
@@ -122,15 +188,16 @@ keep_results (TnWindowColumn *window, const GArray *kept)
 }
 
 gboolean
-tn_windows_keep_rows (TnWindowColumn *windows, guint n_windows, const TnWindowRows *rows, guint32 n_behind)
+tn_windows_keep_rows (TnWindowColumn *windows, const TnWindowPass *pass, const TnWindowRows *rows)
 {
   TnSlice *slice = rows->slice;
+  guint32 n_behind = pass->n_behind;
   tn_autofree guint8 *is_source = tn_new0 (guint8, rows->n_rows);
   g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   if (is_source == NULL)
     return FALSE;
-  for (const TnWindowColumn *window = windows; window < windows + n_windows; window++) {
+  for (const TnWindowColumn *window = windows + pass->first; window < windows + pass->end; window++) {
     if (window->latest_source < rows->n_rows)
       is_source[window->latest_source] = TRUE;
     n_behind = MAX (n_behind, window->n_in_frame);
@@ -138,7 +205,7 @@ tn_windows_keep_rows (TnWindowColumn *windows, guint n_windows, const TnWindowRo
   for (guint32 place = 0; rows->order->rows != NULL && place < slice->end; place++)
     if (slice->end - place <= n_behind || is_source[rows->order->rows[place]])
       g_array_append_val (kept, rows->order->rows[place]);
-  for (TnWindowColumn *window = windows; window < windows + n_windows; window++)
+  for (TnWindowColumn *window = windows + pass->first; window < windows + pass->end; window++)
     if (!keep_results (window, kept))
       return FALSE;
   return kept->len == 0 || (slice->kept = tn_chunk_take (rows->job->inputs[0].whole,

@@ -14,7 +14,7 @@ typedef struct {
   TnGroups *groups;
   TnWindowColumn *windows;
   guint n_windows;
-  TnWindowReach reach;
+  GArray *passes;          /* of TnWindowPass */
   TnWindowColumn **makers; /* of each column, by the windows that are done; NULL for one of the input's */
 } WindowState;
 
@@ -182,31 +182,22 @@ validate (const WindowSettings *settings, TnLog *log)
   return TRUE;
 }
 
-static gboolean
-needs_order (const WindowState *state, const TnWindowColumn *window)
+/* Outside slices, there is one for all the columns. */
+static TnWindowPass
+pass_of (const WindowState *state, const TnJob *job)
 {
-  if (window->function == TN_WINDOW_FORMULA)
-    return window->calculation.context.neighbours->len > 0;
-  return tn_window_round (window, &state->order) != TN_SLICE_SURVEYED;
-}
-
-static gboolean
-wants_order (const WindowState *state)
-{
-  for (guint i = 0; i < state->n_windows; i++)
-    if (needs_order (state, &state->windows[i]))
-      return TRUE;
-  return FALSE;
+  return tn_job_slice (job) != NULL ? g_array_index (state->passes, TnWindowPass, tn_job_slice (job)->pass)
+                                    : (TnWindowPass){ .end = state->n_windows };
 }
 
 static void
 allow_parts (WindowState *state, TnPlan *plan)
 {
-  const TnRowOrder *order = wants_order (state) ? &state->order : &tn_table_order;
-
-  tn_plan_allow_parts (plan, (TnParting){ { tn_grouping_rule (&state->grouping) },
-                                          .slicing = tn_windows_plan_slices (state->windows, state->n_windows,
-                                                                             order, &state->reach) });
+  state->passes =
+    tn_windows_plan_passes (state->windows, state->n_windows, plan->inputs[0].schema, &state->order);
+  tn_plan_allow_parts (plan,
+                       (TnParting){ { tn_grouping_rule (&state->grouping) },
+                                    .slicing = g_array_index (state->passes, TnWindowPass, 0).slicing });
 }
 
 static gboolean
@@ -272,11 +263,14 @@ table_for (const WindowState *state, const TnWindowColumn *window, const TnWindo
 static gboolean
 arrange_rows (TnJob *job, WindowState *state, TnWindowRows *rows)
 {
-  const gboolean sorts = wants_order (state) && tn_window_own_rows (job).round != TN_SLICE_SURVEYED;
-  gboolean wants_ties = FALSE;
+  const TnWindowPass pass = pass_of (state, job);
+  gboolean sorts = FALSE, wants_ties = FALSE;
 
-  for (guint i = 0; i < state->n_windows; i++)
+  for (guint i = pass.first; i < pass.end; i++) {
+    sorts |= tn_window_needs_order (&state->windows[i], &state->order);
     wants_ties |= tn_window_needs_ties (state->windows[i].function);
+  }
+  sorts &= tn_window_own_rows (job).round != TN_SLICE_SURVEYED;
   if (state->grouping.n_parts > 0 && !(job->part != NULL && job->part->has_one_key)) {
     TnGroups *groups = rows->groups = state->groups =
       (sorts ? tn_grouping_list : tn_grouping_find) (&state->grouping, job);
@@ -291,7 +285,7 @@ arrange_rows (TnJob *job, WindowState *state, TnWindowRows *rows)
                                       wants_ties, job->workers);
 }
 
-/* Among the errors of parts, an earlier column's comes first. A survey meets the earliest row first. */
+/* Among the errors of parts, an earlier column's comes first. */
 static gboolean
 fail_at (const TnWindowRows *rows, guint64 column)
 {
@@ -299,8 +293,6 @@ fail_at (const TnWindowRows *rows, guint64 column)
 
   if (log->n_messages > 0 && log->messages[log->n_messages - 1]->place > 0)
     log->messages[log->n_messages - 1]->place += column << 32;
-  if (rows->slice != NULL)
-    rows->slice->is_last |= rows->slice->round != TN_SLICE_OWN;
   return FALSE;
 }
 
@@ -309,18 +301,28 @@ compute_all (WindowState *state, const TnWindowRows *rows)
 {
   const TnSliceRound round = tn_window_own_rows (rows->job).round;
   const gboolean is_survey = round != TN_SLICE_OWN;
+  const TnWindowPass pass = pass_of (state, rows->job);
+  const TnInput *input = rows->job->inputs;
 
   memset (state->makers, 0, rows->job->outputs[0].schema->n_columns * sizeof (TnWindowColumn *));
   for (guint i = 0; i < state->n_windows; i++)
     tn_window_clear_result (&state->windows[i]);
-  for (TnWindowColumn *window = state->windows; window < state->windows + state->n_windows; window++) {
+  for (guint i = 0; i < pass.first; i++) {
+    TnWindowColumn *window = state->makers[state->windows[i].writes] = &state->windows[i];
+
+    window->cells = tn_chunk_pick_columns (input->whole, &(guint){ input->schema->n_columns + i }, 1);
+    window->is_read = TRUE;
+  }
+  for (TnWindowColumn *window = state->windows + pass.first; window < state->windows + pass.end; window++) {
     if (is_survey && tn_window_round (window, &state->order) != round)
       continue;
 
     g_autoptr (TnChunk) table = table_for (state, window, rows);
     if (table == NULL || !tn_window_compute (window, rows, table))
       return fail_at (rows, (guint64) (window - state->windows));
-    state->makers[window->writes] = is_survey ? NULL : window;
+    if (is_survey)
+      continue;
+    state->makers[window->writes] = window;
     if (rows->slice != NULL)
       tn_window_note_source (window, rows);
   }
@@ -334,6 +336,7 @@ finish (TnJob *job, WindowState *state)
   TnWindowRows rows = { job, &state->order, (const guint32[]){ 0, n_rows },
                         1,   n_rows,        .slice = tn_job_slice (job) };
   const TnSlice own = tn_window_own_rows (job);
+  const TnWindowPass pass = pass_of (state, job);
 
   job->n_tasks = own.round != TN_SLICE_OWN ? 0 : tn_count_tasks (own.end - own.start);
   if (n_rows == 0) {
@@ -345,8 +348,7 @@ finish (TnJob *job, WindowState *state)
 
   const gboolean is_computed = compute_all (state, &rows);
   const gboolean is_kept =
-    rows.slice == NULL || own.round != TN_SLICE_OWN ||
-    tn_windows_keep_rows (state->windows, state->n_windows, &rows, state->reach.n_behind);
+    rows.slice == NULL || own.round != TN_SLICE_OWN || tn_windows_keep_rows (state->windows, &pass, &rows);
   g_clear_pointer (&state->order.rows, tn_free);
   g_clear_pointer (&state->order.tied, tn_free);
   return is_computed && is_kept;
@@ -359,16 +361,22 @@ generate (TnStep *step, WindowState *state, gsize task)
   const TnSlice own = tn_window_own_rows (step->job);
   const guint32 first = own.start + (guint32) task * TN_CHUNK_ROWS,
                 count = tn_task_rows (own.end - own.start, task);
+  const guint n_inputs = step->job->inputs[0].schema->n_columns;
+  const TnSchema *relayed = pass_of (state, step->job).slicing.schema;
   g_autoptr (TnChunk) rows = tn_chunk_slice (table, first, count);
   g_autoptr (TnChunk) result = tn_chunk_new_for (rows);
 
-  for (guint i = 0; i < step->job->outputs[0].schema->n_columns; i++) {
-    if (state->makers[i] == NULL) {
+  for (guint i = 0; i < (relayed != NULL ? relayed : step->job->outputs[0].schema)->n_columns; i++) {
+    const TnWindowColumn *maker = relayed == NULL ? state->makers[i]
+                                  : i >= n_inputs ? &state->windows[i - n_inputs]
+                                                  : NULL;
+
+    if (maker == NULL) {
       tn_chunk_add_column (result, rows, i);
       continue;
     }
 
-    g_autoptr (TnChunk) column = tn_window_column (state->makers[i], first, count, step->log);
+    g_autoptr (TnChunk) column = tn_window_column (maker, first, count, step->log);
     if (column == NULL)
       return FALSE;
     tn_chunk_add_column (result, column, 0);
@@ -402,7 +410,7 @@ clear (WindowState *state)
   tn_groups_free (state->groups);
   g_free (state->windows);
   g_free (state->makers);
-  g_free (state->reach.sought);
+  g_clear_pointer (&state->passes, g_array_unref);
 }
 
 static void

@@ -75,6 +75,8 @@ typedef struct {
   gint overflowed;
 
   /* From one slice to the next. */
+  guint sliced_column;  /* its measure's, among those of its pass */
+  gboolean has_failed;  /* in its survey */
   TnWindowTotal latest; /* its count alone, for a number or a rank */
   guint32 latest_source;
   guint32 n_in_frame, n_in_back; /* of the last rows, for a moving window */
@@ -149,20 +151,24 @@ TnChunk *tn_window_evaluate (TnCalculation *calculation, const TnWindowRows *row
 
 /* slices.c */
 
-/* What a Window's columns need of the rows around a slice. */
+/* Columns that one pass over the slices works out. The next pass finds the results of all before it after the
+ * input's columns. */
 typedef struct {
-  guint32 n_behind;
-  guint8 *sought; /* for TnSlicing */
-} TnWindowReach;
+  TnSlicing slicing;
+  guint first, end;
+  guint32 n_behind; /* rows that a slice keeps for the next */
+  guint8 *sought, *counted;
+} TnWindowPass;
 
-TnSlicing tn_windows_plan_slices (const TnWindowColumn *windows, guint n_windows, const TnRowOrder *order,
-                                  TnWindowReach *reach);
+/* An array of them. */
+GArray *tn_windows_plan_passes (TnWindowColumn *windows, guint n_windows, const TnSchema *input,
+                                const TnRowOrder *order);
+gboolean tn_window_needs_order (const TnWindowColumn *window, const TnRowOrder *order);
 /* The round of a key's slices in which a column takes in the rows. */
 TnSliceRound tn_window_round (const TnWindowColumn *window, const TnRowOrder *order);
 /* After each column is worked out, and then after all. */
 void tn_window_note_source (TnWindowColumn *window, const TnWindowRows *rows);
-gboolean tn_windows_keep_rows (TnWindowColumn *windows, guint n_windows, const TnWindowRows *rows,
-                               guint32 n_behind);
+gboolean tn_windows_keep_rows (TnWindowColumn *windows, const TnWindowPass *pass, const TnWindowRows *rows);
 
 /* sql.c: adds each result to the table as a hidden column, and puts it among `columns`. */
 void tn_windows_to_sql (TnSql *sql, TnSqlTable *table, const TnGrouping *grouping, const TnRowOrder *order,

@@ -40,20 +40,25 @@ search_part (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
   return TN_PART_DONE;
 }
 
-guint8 *
-tn_find_firsts (const TnTable *table, guint column, TnWorkers *workers)
+static guint8 *
+search_column (const TnTable *table, guint column, const TnKeyPart *listed, TnWorkers *workers)
 {
   const guint n_columns = table->schema->n_columns;
-  const TnKeyPart key = tn_grouping_part (column, table->schema->columns[column].type);
+  const TnKeyPart value = tn_grouping_part (column, table->schema->columns[column].type);
+  const TnKeyPart key[] = { value, listed != NULL ? *listed : value };
   g_autofree guint8 *needed = g_new0 (guint8, n_columns);
   tn_autofree guint8 *bits = tn_new0 (guint8, table->n_rows / 8 + 1);
-  Search search = {
-    { search_part, 1, { { &key, 1, TN_BLANK_IS_LEFT_OUT } }, { needed }, { TRUE }, .workers = workers }, bits
-  };
+  Search search = { { search_part,
+                      1,
+                      { { key, listed != NULL ? 2 : 1, TN_BLANK_IS_A_VALUE } },
+                      { needed },
+                      { TRUE },
+                      .workers = workers },
+                    bits };
 
   if (bits == NULL)
     return NULL;
-  needed[column] = TRUE;
+  needed[key[0].column] = needed[key[1].column] = TRUE;
 
   TnTable *unnumbered = tn_table_new (table->schema);
   for (guint i = 0; i < table->n_chunks; i++) {
@@ -65,4 +70,16 @@ tn_find_firsts (const TnTable *table, guint column, TnWorkers *workers)
   const gboolean is_done = tn_for_each_part (&search.work, &unnumbered);
   tn_memory_allow_paging (could_page);
   return is_done ? g_steal_pointer (&bits) : NULL;
+}
+
+GPtrArray *
+tn_find_firsts (const TnTable *table, const guint8 *counted, const TnKeyPart *listed, TnWorkers *workers)
+{
+  g_autoptr (GPtrArray) firsts = g_ptr_array_new_with_free_func (tn_free);
+
+  g_ptr_array_set_size (firsts, (int) table->schema->n_columns);
+  for (guint column = 0; counted != NULL && column < firsts->len; column++)
+    if (counted[column] && (firsts->pdata[column] = search_column (table, column, listed, workers)) == NULL)
+      return NULL;
+  return g_steal_pointer (&firsts);
 }

@@ -47,6 +47,7 @@ typedef struct {
   guint port;
   const TnTable *cuts; /* or NULL. The one key is its rows' numbers, and chunks end where its own do. */
   gboolean keeps_ties;
+  TnTable *into; /* or NULL: it gets the rows, as stored chunks, in place of `send` */
 } TnSorting;
 
 /* Another table to deal into the same ranges. */
@@ -90,9 +91,10 @@ gboolean tn_for_each_part (TnKeyedWork *work, TnTable **tables);
 /* A column with each row's place in the order of the output, from its marks. */
 TnCells *tn_find_places (const TnChunk *chunk, guint leading);
 
-/* firsts.c: as TnInputPart has them, for a part's table. From tn_alloc. */
+/* firsts.c: TnInputPart.firsts for a part's table. `listed` may be NULL. */
 
-guint8 *tn_find_firsts (const TnTable *table, guint column, TnWorkers *workers);
+GPtrArray *tn_find_firsts (const TnTable *table, const guint8 *counted, const TnKeyPart *listed,
+                           TnWorkers *workers);
 
 /* corners.c: those rows, as a stored chunk. */
 
@@ -100,11 +102,14 @@ TnChunk *tn_find_corners (const TnTable *range, const TnSortKey *key, TnWorkers 
 
 /* slices.c */
 
+/* A stored chunk of those rows, whose last column has their marks' numbers. */
+TnChunk *tn_store_numbered (const TnChunk *rows);
+
 typedef struct TnSlicer TnSlicer;
 typedef TnPartOutcome (*TnSliceVisitor) (TnKeyedWork *work, const TnInputPart *slice, TnWorkers *workers);
 
 gboolean tn_slices_are_needed (const TnStage *stage, const TnInputPart *part);
-TnSlicer *tn_slicer_new (TnStage *stage, const TnInputPart *part);
+TnSlicer *tn_slicer_new (TnStage *stage, const TnInputPart *part, const TnSlicing *slicing, guint pass);
 void tn_slicer_free (TnSlicer *self);
 gboolean tn_slicer_has_more (const TnSlicer *self);
 /* It lasts until the next call. */

@@ -133,7 +133,7 @@ take_whole_inputs (Run *run)
       continue;
     input->n_rows = table->n_rows;
     if ((input->whole =
-           mark_rows (tn_table_flatten (table, run->job.workers), i, input->schema->n_columns)) == NULL)
+           mark_rows (tn_table_flatten (table, run->job.workers), i, table->schema->n_columns)) == NULL)
       return FALSE;
   }
   return TRUE;
@@ -178,10 +178,10 @@ work (Run *run)
 
 /* With room, the first row's error would have been the one, so the other slices still run. */
 static gboolean
-work_in_slices (Run *run)
+work_through_pass (Run *run, const TnInputPart *part, const TnSlicing *slicing, guint pass)
 {
   TnJob *job = &run->job;
-  g_autoptr (TnSlicer) slicer = tn_slicer_new (run->stage, job->part);
+  g_autoptr (TnSlicer) slicer = tn_slicer_new (run->stage, part, slicing, pass);
   g_autoptr (TnMessage) earliest = NULL;
   gboolean goes_on = slicer != NULL;
 
@@ -203,6 +203,61 @@ work_in_slices (Run *run)
   tn_log_clear (&job->log);
   tn_log_add (&job->log, g_steal_pointer (&earliest));
   return FALSE;
+}
+
+/* Gathers what a pass gives for the next. */
+typedef struct {
+  TnPartSink sink; /* first */
+  TnTable *rows;
+} Relay;
+
+static gboolean
+relay_rows (TnPartSink *sink, G_GNUC_UNUSED guint port, const TnChunk *chunk)
+{
+  g_autoptr (TnChunk) stored = tn_store_numbered (chunk);
+
+  pthread_mutex_lock (&sink->work->lock);
+  if (stored != NULL)
+    tn_table_append (((Relay *) sink)->rows, stored);
+  pthread_mutex_unlock (&sink->work->lock);
+  return stored != NULL;
+}
+
+/* The rows that it gives, in the table's order. */
+static TnTable *
+relay_pass (Run *run, const TnInputPart *part, const TnSlicing *slicing, guint pass)
+{
+  const TnSortKey number = { slicing->schema->n_columns, tn_type_of (TN_INTEGER), FALSE };
+  const gboolean is_wanted = run->job.outputs[0].wanted;
+  TnPartSink *sink = run->sink;
+  Relay relay = { { relay_rows, .work = sink->work }, tn_table_new (slicing->schema) };
+  g_autoptr (TnTable) sorted = tn_table_new (slicing->schema);
+
+  run->sink = &relay.sink;
+  run->job.outputs[0].wanted = TRUE;
+
+  const gboolean is_done =
+    work_through_pass (run, part, slicing, pass) &&
+    tn_send_sorted (&(TnSorting){ &number, 1, number.column + 1, .stage = run->stage, .into = sorted },
+                    &relay.rows, 1);
+  run->job.outputs[0].wanted = is_wanted;
+  run->sink = sink;
+  tn_table_unref (relay.rows);
+  return is_done ? g_steal_pointer (&sorted) : NULL;
+}
+
+static gboolean
+work_in_slices (Run *run)
+{
+  const TnSlicing *slicing = &run->stage->plan.bindings->parting.slicing;
+  g_autoptr (TnTable) rows = tn_table_ref (run->job.part->tables[0]);
+  guint pass = 0;
+
+  for (; rows != NULL && slicing->then != NULL; slicing = slicing->then) {
+    g_autoptr (TnTable) before = rows;
+    rows = relay_pass (run, &(TnInputPart){ .tables = { before } }, slicing, pass++);
+  }
+  return rows != NULL && work_through_pass (run, &(TnInputPart){ .tables = { rows } }, slicing, pass);
 }
 
 static gboolean

@@ -22,6 +22,7 @@ struct TnSlicer {
   GArray *ranges;        /* those of the surveys come first */
   GPtrArray *corners;    /* of each, where the other input is dealt with them */
   guint *next_filled;    /* for each column, a range that is at or before the next one with a value */
+  GPtrArray *firsts;
   guint next;
 };
 
@@ -40,7 +41,7 @@ range_at (const TnSlicer *self, guint index)
   return &g_array_index (self->ranges, Range, index);
 }
 
-/* Takes `others`. */
+/* Takes its `others`. */
 static void
 add_range (TnSlicer *self, Range range)
 {
@@ -141,9 +142,8 @@ list_ranges (TnSlicer *self, TnTable *table, TnTable *others)
 }
 
 TnSlicer *
-tn_slicer_new (TnStage *stage, const TnInputPart *part)
+tn_slicer_new (TnStage *stage, const TnInputPart *part, const TnSlicing *slicing, guint pass)
 {
-  const TnSlicing *slicing = &stage->plan.bindings->parting.slicing;
   const guint input = stage->feeds->len - 1;
   const gboolean is_met = part->tables[0]->n_rows > 0;
   TnTable *table = part->tables[input];
@@ -151,7 +151,7 @@ tn_slicer_new (TnStage *stage, const TnInputPart *part)
 
   *self = (TnSlicer){
     { { tn_table_ref (part->tables[0]) }, TRUE, .slice = &self->slice },
-    { .n_all = table->n_rows },
+    { .n_all = table->n_rows, .pass = pass },
     slicing,
     { slicing->order->keys, slicing->order->n_keys, .stage = stage, .keeps_ties = slicing->keeps_ties },
     tn_spill_allowance (stage->job.workers),
@@ -163,6 +163,9 @@ tn_slicer_new (TnStage *stage, const TnInputPart *part)
     .next_filled = g_new0 (guint, table->schema->n_columns),
   };
   g_array_set_clear_func (self->ranges, clear_range);
+  if ((self->firsts = tn_find_firsts (table, slicing->counted, NULL, stage->job.workers)) == NULL)
+    return NULL;
+  self->part.firsts = (guint8 *const *) self->firsts->pdata;
   return list_ranges (self, table, part->tables[0]) ? g_steal_pointer (&self) : NULL;
 }
 
@@ -174,6 +177,7 @@ tn_slicer_free (TnSlicer *self)
   tn_chunk_unref (self->slice.kept);
   g_array_unref (self->ranges);
   g_ptr_array_unref (self->corners);
+  g_clear_pointer (&self->firsts, g_ptr_array_unref);
   g_free (self->next_filled);
   g_free (self);
 }
@@ -208,18 +212,24 @@ append_range (TnTable *rows, const Range *range)
   return TRUE;
 }
 
+TnChunk *
+tn_store_numbered (const TnChunk *rows)
+{
+  g_autoptr (TnCells) numbers = tn_find_places (rows, 0);
+  g_autoptr (TnChunk) numbered = tn_chunk_pick_columns (rows, NULL, tn_chunk_n_columns (rows));
+
+  if (numbers == NULL)
+    return NULL;
+  tn_chunk_add_cells (numbered, numbers);
+  return tn_chunk_store (numbered);
+}
+
 /* By way of the disk, so that they are laid out as the others and pin nothing. */
 static gboolean
 append_kept (TnTable *rows, const TnChunk *kept)
 {
-  g_autoptr (TnCells) numbers = tn_find_places (kept, 0);
-  g_autoptr (TnChunk) numbered = tn_chunk_pick_columns (kept, NULL, tn_chunk_n_columns (kept));
+  g_autoptr (TnChunk) stored = tn_store_numbered (kept);
 
-  if (numbers == NULL)
-    return FALSE;
-  tn_chunk_add_cells (numbered, numbers);
-
-  g_autoptr (TnChunk) stored = tn_chunk_store (numbered);
   if (stored != NULL)
     tn_table_append (rows, stored);
   return stored != NULL;

@@ -169,6 +169,19 @@ sort_in_memory (const TnSorting *sorting, const TnTable *table, TnWorkers *worke
   return g_steal_pointer (&sorted);
 }
 
+static gboolean
+send_table (const TnSorting *sorting, const TnTable *sorted)
+{
+  for (guint i = 0; sorting->into != NULL && i < sorted->n_chunks; i++) {
+    g_autoptr (TnChunk) stored = tn_chunk_store (sorted->chunks[i]);
+
+    if (stored == NULL)
+      return FALSE;
+    tn_table_append (sorting->into, stored);
+  }
+  return sorting->into != NULL || sorting->send (sorting->stage, sorting->port, sorted);
+}
+
 /* Takes the table. */
 static gboolean
 send_large (const TnSorting *sorting, TnTable *taken)
@@ -184,7 +197,7 @@ send_large (const TnSorting *sorting, TnTable *taken)
     g_autoptr (TnTable) sorted = sort_in_memory (sorting, table, workers);
 
     if (sorted != NULL)
-      return sorting->send (sorting->stage, sorting->port, sorted);
+      return send_table (sorting, sorted);
     if (table->n_rows <= TN_CHUNK_ROWS || tn_disk_has_failed ())
       return tn_stage_fail (sorting->stage, &sorting->stage->job.log);
   }
@@ -224,7 +237,7 @@ tn_send_sorted (const TnSorting *sorting, TnTable **tables, guint n_tables)
     if (goes_on && i % tn_workers_count (workers) == 0)
       goes_on = tn_workers_run (workers, MIN (n_tables - i, tn_workers_count (workers)), sort_small,
                                 &(Round){ sorting, allowance, tables + i, sorted + i });
-    goes_on = goes_on && (sorted[i] != NULL ? sorting->send (sorting->stage, sorting->port, sorted[i])
+    goes_on = goes_on && (sorted[i] != NULL ? send_table (sorting, sorted[i])
                                             : send_large (sorting, g_steal_pointer (&tables[i])));
     tn_table_unref (sorted[i]);
     g_clear_pointer (&tables[i], tn_table_unref);

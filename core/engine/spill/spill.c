@@ -141,14 +141,11 @@ visit_part (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
 static TnPartOutcome
 visit_counting (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
 {
-  const guint8 *counted = ((TnSpill *) work)->parting->counted;
-  g_autoptr (GPtrArray) firsts = g_ptr_array_new_with_free_func (tn_free);
+  const TnParting *parting = ((TnSpill *) work)->parting;
+  g_autoptr (GPtrArray) firsts = tn_find_firsts (part->tables[0], parting->counted, parting->listed, workers);
 
-  g_ptr_array_set_size (firsts, (int) part->tables[0]->schema->n_columns);
-  for (guint column = 0; column < firsts->len; column++)
-    if (counted[column] &&
-        (firsts->pdata[column] = tn_find_firsts (part->tables[0], column, workers)) == NULL)
-      return TN_PART_FAILED;
+  if (firsts == NULL)
+    return TN_PART_FAILED;
   return visit_part (
     work, &(TnInputPart){ { part->tables[0] }, TRUE, .firsts = (guint8 *const *) firsts->pdata }, workers);
 }
@@ -164,7 +161,7 @@ visit (TnKeyedWork *work, const TnInputPart *part, TnWorkers *workers)
   if (work->n_inputs == 1 || !tn_slices_are_needed (stage, part))
     return visit_part (work, part, workers);
 
-  g_autoptr (TnSlicer) slicer = tn_slicer_new (stage, part);
+  g_autoptr (TnSlicer) slicer = tn_slicer_new (stage, part, &((TnSpill *) work)->parting->slicing, 0);
   return slicer != NULL ? tn_slicer_visit (slicer, work, visit_part, workers) : TN_PART_FAILED;
 }
 
