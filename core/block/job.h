@@ -15,8 +15,8 @@ typedef struct {
   const char *label; /* for messages: "the left table" */
   TnSchema *schema;
   TnChunk *whole; /* all the rows of a port that is TN_FLOW_WHOLE or TN_FLOW_BOTH */
-  const TnTable
-    *table;           /* during `prepare`, for a plan that loads its input: chunks to load. Not in a part. */
+  /* During `prepare`, for a plan that loads its input: chunks to load. Not in a part. */
+  const TnTable *table;
   guint8 *determined; /* from `prepare` on, or NULL: of the columns that it groups by, those that follow from
                          the rest */
   guint64 n_rows;     /* of a port that is whole or, after the last step, pulled */

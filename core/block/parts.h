@@ -27,11 +27,11 @@ struct TnSlicing {
   guint32 n_ahead;      /* rows that it has to see past a slice */
   const guint8 *sought; /* or NULL: for each column, whether it has to see the next row that has a value */
   gboolean keeps_ties;  /* in one slice */
-  gboolean surveys,
-    surveys_in_order;    /* it wants to see all the rows first: in the table's order, or in that */
-  const guint8 *counted; /* as in TnParting */
-  const TnSlicing *then; /* or NULL: another pass, over the rows that this one gives */
-  TnSchema *schema;      /* of those */
+  gboolean surveys;     /* it wants to see all the rows first, in the table's order */
+  gboolean surveys_in_order; /* or in its own */
+  const guint8 *counted;     /* as in TnParting */
+  const TnSlicing *then;     /* or NULL: another pass, over the rows that this one gives */
+  TnSchema *schema;          /* of those */
 
   /* With two. */
   gboolean meets_ends;        /* the other input's rows need meet only the first and the last of them */
@@ -66,8 +66,7 @@ typedef struct {
   const TnKeyPart *listed; /* a column whose values every part has to know, or NULL */
   const guint8 *counted;   /* or NULL: for each column, whether it only has to tell the values apart, within a
                               key and listed value */
-  gboolean
-    revisits; /* after the parts, all the rows go through the node's own job, whose result comes last */
+  gboolean revisits;       /* after the parts, all the rows go through the node's own job too */
   const TnRowOrder *order; /* in place of all that: the result is the input in this order */
   TnSlicing slicing;
 } TnParting;

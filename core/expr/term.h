@@ -139,8 +139,7 @@ gboolean tn_evaluate_column (const TnTerm *term, TnBatch *batch, TnSelection row
 /* arithmetic.c, for exact numbers. */
 gboolean tn_evaluate_sum (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *out);
 gboolean tn_evaluate_product (const TnTerm *term, TnBatch *batch, TnSelection rows, TnVector *out);
-/* words.c: a shortcut for all the rows of a batch, which gives FALSE where the values are too large for it.
- */
+/* words.c: a shortcut for all the rows of a batch. FALSE where the values are too large for it. */
 gboolean tn_term_may_fit_words (const TnTerm *term);
 gboolean tn_term_evaluate_words (const TnTerm *term, TnBatch *batch, TnWord *words, guint8 *present);
 /* neighbours.c. The result of `option` rows before; and a column, from what the waves have read. */

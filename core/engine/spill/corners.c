@@ -1,5 +1,4 @@
-/* Seen from outside a range of values, only a few of its rows can be the nearest before or after some value.
- */
+/* Seen from outside a range of values, only a few of its rows can be the nearest: its corners. */
 #include "engine/spill/internal.h"
 
 #include "compute/order.h"

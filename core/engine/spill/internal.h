@@ -96,7 +96,7 @@ TnCells *tn_find_places (const TnChunk *chunk, guint leading);
 GPtrArray *tn_find_firsts (const TnTable *table, const guint8 *counted, const TnKeyPart *listed,
                            TnWorkers *workers);
 
-/* corners.c: those rows, as a stored chunk. */
+/* corners.c: the rows that can be the nearest to a value outside the range, as a stored chunk. */
 
 TnChunk *tn_find_corners (const TnTable *range, const TnSortKey *key, TnWorkers *workers);
 
