@@ -1,7 +1,7 @@
 #include "compute/dictionary-state.h"
 
 #define MOST_CELLS_PER_KEY 4U
-/* While keys are being identified, those that have a cell need no slot or entry, which leaves room for more. */
+/* While keys are being identified, those with a cell need no slot or entry, which leaves room for more. */
 #define MOST_CELLS_PER_ID 8U
 #define FEW_CELLS 4096U
 #define SPAN (1U << 15)
@@ -15,7 +15,8 @@ join (TnHeights a, TnHeights b)
 static TnHeights
 join_index (TnDenseIndex dense, TnHeights heights)
 {
-  return dense.length > 0 ? join (heights, (TnHeights){ dense.least, dense.least + dense.length - 1 }) : heights;
+  return dense.length > 0 ? join (heights, (TnHeights){ dense.least, dense.least + dense.length - 1 })
+                          : heights;
 }
 
 gboolean

@@ -95,7 +95,8 @@ tn_dictionary_new (guint32 expected, const TnWorkers *workers)
   dictionary->lock = TN_WRITERS_FIRST;
 
   const guint64 room = expected + 2 * slack (dictionary);
-  return grow_entries (dictionary, room) && grow_slots (dictionary, room) ? g_steal_pointer (&dictionary) : NULL;
+  return grow_entries (dictionary, room) && grow_slots (dictionary, room) ? g_steal_pointer (&dictionary)
+                                                                          : NULL;
 }
 
 void
@@ -213,8 +214,8 @@ add_key (TnDictionary *dictionary, TnDesk *desk, TnKey key, guint64 hash, guint6
     if (slot == 0) {
       if (!draft_entry (dictionary, desk, key, row))
         return TN_NO_ID;
-      if (__atomic_compare_exchange_n (&dictionary->slots.at[at], &slot, hash | (desk->hashed.next + 1), FALSE,
-                                       __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
+      if (__atomic_compare_exchange_n (&dictionary->slots.at[at], &slot, hash | (desk->hashed.next + 1),
+                                       FALSE, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
         desk->n_keys++;
         return desk->hashed.next++;
       }

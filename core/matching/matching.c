@@ -148,7 +148,8 @@ tn_matching_account (TnMatching *matching, TnStep *step, TnChunk *left, const gu
 {
   const guint32 n_rows = tn_chunk_n_rows (left);
   guint32 *unmatched = tn_arena_new (&step->worker->arena, guint32, n_rows + 1);
-  const guint32 n_unmatched = tn_rows_have_gaps (partners, n_rows) ? list_rows (partners, n_rows, FALSE, unmatched) : 0;
+  const guint32 n_unmatched =
+    tn_rows_have_gaps (partners, n_rows) ? list_rows (partners, n_rows, FALSE, unmatched) : 0;
 
   __atomic_fetch_add (&matching->n_left, n_rows, __ATOMIC_RELAXED);
   __atomic_fetch_add (&matching->n_unmatched_left, n_unmatched, __ATOMIC_RELAXED);
@@ -206,7 +207,7 @@ tn_matching_step (TnMatching *matching, TnStep *step, TnChunk *left, const guint
   if (!tn_matching_account (matching, step, left, partners))
     return FALSE;
   if (matching->kind == TN_JOIN_LEFT || matching->kind == TN_JOIN_FULL ||
- (matching->kind != TN_JOIN_ANTI && !tn_rows_have_gaps (partners, n_rows)))
+      (matching->kind != TN_JOIN_ANTI && !tn_rows_have_gaps (partners, n_rows)))
     return tn_matching_emit (matching, step, left, NULL, partners, n_rows, own);
   if (matching->kind == TN_JOIN_ANTI)
     hit_all (matching, partners, n_rows);

@@ -169,8 +169,9 @@ bears_out_guess (const Block *block, const TnReadTarget *target)
 
     const TnType guessed = target->schema->columns[place].type;
     const TnType type = tn_type_widen (guessed, inferred_types[column].type);
+    const gboolean has_markers = file->known.columns[column].n_markers + block->found[column].n_markers > 0;
     if ((target->matters[place] && !tn_type_equal (type, guessed)) ||
-        (file->known.columns[column].n_markers + block->found[column].n_markers > 0 && tn_type_blanks_markers (type) != tn_type_blanks_markers (guessed)))
+        (has_markers && tn_type_blanks_markers (type) != tn_type_blanks_markers (guessed)))
       return FALSE;
   }
   return TRUE;

@@ -1,5 +1,5 @@
-/* Finding the cells like 6e-7 far quicker than the rows can be read. It begins in the middle of rows, so a cell
- * with a line end can mislead it. */
+/* Finding the cells like 6e-7 far quicker than the rows can be read. It begins in the middle of rows, so a
+ * cell with a line end can mislead it. */
 #include "formats/csv/csv.h"
 
 #include "formats/csv/kernel.h"
