@@ -76,7 +76,8 @@ def make_steps(rng):
     yield "summarize", {"by": rng.choice([[], ["code"]]), "measures": some(rng, measures, 2) + [
         {"name": f"n_{column}", "function": "countDistinct", "column": column} for column in some(rng, COLUMNS)]}, \
         ["result"]
-    yield "pivot", {"by": some(rng, ["id", "code", "name"]), "totals": rng.random() < 0.5, "namesFrom": rng.choice(["day", "amount"]),
+    yield "pivot", {"by": some(rng, ["id", "code", "name"]), "totals": rng.random() < 0.5,
+                    "namesFrom": rng.choice(["day", "amount"]),
                     "valuesFrom": "real", "columnOrder": rng.choice(["appearance", "sorted"]),
                     **rng.choice([{}, {"function": "sum"}, {"function": "count"},
                                   {"function": "countDistinct"}])}, ["result"]
