@@ -65,7 +65,8 @@ def make_steps(rng):
                {"function": "first", "column": "name"}, {"function": "next", "column": "id", "rows": 200},
                {"function": "fillDown", "column": "real"}, {"name": "amount", "function": "rowNumber"},
                {"name": "i", "expression": "previous(amount, 3) + previous(real)"},
-               {"function": "countDistinct", "column": "amount"}, {"name": "real", "function": "next", "column": "real"},
+               {"function": "countDistinct", "column": "amount"},
+               {"name": "real", "function": "next", "column": "real"},
                {"function": "first", "column": "id", "where": "cast(if(id % 197 = 5, note, '1') as integer) > 0"},
                {"name": "id", "expression": "cast(if(id % 97 = 5, note, '1') as integer) + id"}]
     ranges = rng.choice([[], [], [{"left": "day", "op": "<", "right": "day"}],
