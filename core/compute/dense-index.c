@@ -7,16 +7,11 @@
 #define SPAN (1U << 15)
 
 static TnHeights
-join (TnHeights a, TnHeights b)
-{
-  return (TnHeights){ MIN (a.least, b.least), MAX (a.greatest, b.greatest) };
-}
-
-static TnHeights
 join_index (TnDenseIndex dense, TnHeights heights)
 {
-  return dense.length > 0 ? join (heights, (TnHeights){ dense.least, dense.least + dense.length - 1 })
-                          : heights;
+  return dense.length > 0
+           ? tn_heights_join (heights, (TnHeights){ dense.least, dense.least + dense.length - 1 })
+           : heights;
 }
 
 gboolean
@@ -78,12 +73,12 @@ measure_span (gpointer context, guint32 first, guint32 count, G_GNUC_UNUSED TnWo
 {
   const Sealing *sealing = context;
   const TnDictionaryEntry *entries = sealing->dictionary->entries;
-  TnHeights heights = { G_MAXUINT64, 0 };
+  TnHeights heights = TN_NO_HEIGHTS;
 
   for (const TnDictionaryEntry *entry = entries + first; entry < entries + first + count; entry++) {
     if (entry->first_row == TN_UNUSED_ID)
       continue;
-    heights = join (heights, (TnHeights){ tn_key_height (entry->key), tn_key_height (entry->key) });
+    heights = tn_heights_add (heights, entry->key);
     if (!tn_key_is_word (entry->key) || !are_dense (sealing->dictionary, heights))
       return FALSE;
   }
@@ -113,12 +108,12 @@ tn_dictionary_seal (TnDictionary *dictionary, TnWorkers *workers)
 {
   const guint32 n_ids = dictionary->n_ids;
   g_autofree TnHeights *spans = g_new (TnHeights, n_ids / SPAN + 1);
-  TnHeights heights = { G_MAXUINT64, 0 };
+  TnHeights heights = TN_NO_HEIGHTS;
 
   if (!tn_workers_span (workers, n_ids, SPAN, measure_span, &(Sealing){ dictionary, spans }))
     return;
   for (guint32 first = 0; first < n_ids; first += SPAN)
-    heights = join (heights, spans[first / SPAN]);
+    heights = tn_heights_join (heights, spans[first / SPAN]);
   if (heights.least > heights.greatest || !are_dense (dictionary, heights))
     return;
   dictionary->dense = (TnDenseIndex){ heights.least, heights.greatest - heights.least + 1 };

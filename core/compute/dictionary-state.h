@@ -35,6 +35,20 @@ typedef struct {
   guint64 least, greatest;
 } TnHeights;
 
+#define TN_NO_HEIGHTS ((TnHeights){ G_MAXUINT64, 0 })
+
+static inline TnHeights
+tn_heights_join (TnHeights a, TnHeights b)
+{
+  return (TnHeights){ MIN (a.least, b.least), MAX (a.greatest, b.greatest) };
+}
+
+static inline TnHeights
+tn_heights_add (TnHeights heights, TnKey key)
+{
+  return tn_heights_join (heights, (TnHeights){ tn_key_height (key), tn_key_height (key) });
+}
+
 /* Whether the dense index may take in keys of those heights too. */
 gboolean tn_dictionary_can_reach (const TnDictionary *dictionary, TnHeights heights);
 /* Widens it so, with the lock held for writing. FALSE when memory runs out. */

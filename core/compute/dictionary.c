@@ -328,12 +328,11 @@ add_dense_keys (TnDictionary *dictionary, TnDesk *desk, const TnKey *keys, guint
 static TnHeights
 measure_keys (const TnKey *keys, guint32 count)
 {
-  TnHeights heights = { G_MAXUINT64, 0 };
+  TnHeights heights = TN_NO_HEIGHTS;
 
   for (guint32 i = 0; i < count; i++)
     if (tn_key_is_word (keys[i]))
-      heights = (TnHeights){ MIN (heights.least, tn_key_height (keys[i])),
-                             MAX (heights.greatest, tn_key_height (keys[i])) };
+      heights = tn_heights_add (heights, keys[i]);
   return heights;
 }
 
